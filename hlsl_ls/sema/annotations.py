@@ -1,0 +1,66 @@
+"""What attributes, semantics, `register` and `packoffset` say about a declaration, once evaluated."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hlsl_ls.source.places import Place
+
+
+class Attribute(NamedTuple):
+    """A well-formed `[name(arguments)]`."""
+
+    name: str  # In lower case, with its scope: "numthreads", "vk::binding".
+    # An int, float or str each, as its row in builtins/attributes.py says; typed expressions for `clipplanes`.
+    arguments: tuple[object, ...]
+    place: Place
+
+    def integer(self, index: int = 0, default: int = 0) -> int:
+        value = self.arguments[index] if index < len(self.arguments) else default
+        return value if isinstance(value, int) else default
+
+    def text(self, index: int = 0) -> str:
+        return str(self.arguments[index]) if index < len(self.arguments) else ""
+
+
+class Semantic(NamedTuple):
+    """`: TEXCOORD3` has the name "TEXCOORD", as it was typed, and the index 3."""
+
+    name: str
+    number: int
+    place: Place
+
+
+class Register(NamedTuple):
+    """`: register(t3, space1)`. Any part may be left out."""
+
+    kind: str | None  # "b", "c", "i", "s", "t" or "u".
+    number: int | None
+    space: int | None
+    place: Place
+
+
+class PackOffset(NamedTuple):
+    """`: packoffset(c1.y)` has the offset 20, in bytes."""
+
+    offset: int
+    place: Place
+
+
+class Annotations(NamedTuple):
+    """Everything written in brackets before a declaration and after its colons."""
+
+    attributes: tuple[Attribute, ...] = ()
+    semantic: Semantic | None = None
+    register: Register | None = None
+    packoffset: PackOffset | None = None
+
+    def attribute(self, name: str) -> Attribute | None:
+        for attribute in self.attributes:
+            if attribute.name == name:
+                return attribute
+        return None
+
+
+NO_ANNOTATIONS = Annotations()
