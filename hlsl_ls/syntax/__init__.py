@@ -1,0 +1,1 @@
+"""HLSL's grammar, the typed nodes made from its trees, and syntax errors in words."""

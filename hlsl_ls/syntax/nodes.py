@@ -1,0 +1,518 @@
+"""Typed syntax nodes. They are shared between analyses, so they are never mutated; they compare by identity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar, dataclass_transform
+
+_Class = TypeVar("_Class")
+
+
+@dataclass_transform(eq_default=False)
+def _node(cls: type[_Class]) -> type[_Class]:
+    return dataclass(slots=True, eq=False, repr=False)(cls)
+
+
+@_node
+class Node:
+    """Offsets into the parsed text. Something that error repair made up has `start == end`."""
+
+    start: int
+    end: int
+
+
+# Names and types
+
+
+@_node
+class Name(Node):
+    """`x`, `float3`, `int`, `Texture2D<float4>`, `ns::S<T>::x`, `::x`, `operator+`: any name, of a type or a value.
+
+    The last identifier is `text`, at `start`..`end`; `span()` covers the qualifier and the arguments too.
+    A missing name has empty text and has been reported. In `::x` the qualifier's text is `::`.
+    Operators are spelt without spaces: `operator+`, `operator[]`, `operator()`.
+    """
+
+    text: str
+    qualifier: Name | None = None
+    arguments: Sequence[TemplateArgument] | None = None  # None without `<>`.
+    arguments_end: int = 0
+
+    def span(self) -> tuple[int, int]:
+        return self.qualifier.span()[0] if self.qualifier else self.start, self.arguments_end or self.end
+
+
+@_node
+class Modifier(Node):
+    """`const`, `static`, `inout`, `row_major`, `unorm`, `unsigned`, `linear`, `triangle`, `vertices`, `typename`…"""
+
+    text: str
+
+
+@_node
+class Decltype(Node):
+    """`__decltype(operand)`."""
+
+    operand: Expression
+
+
+@_node
+class TypeSpecifier(Node):
+    """A type with every modifier written before or after it. A lone `unsigned` has the base `int`.
+
+    Only casts, `sizeof`, aliases and template arguments have `dimensions` here: declarators keep their own.
+    """
+
+    modifiers: Sequence[Modifier]
+    base: Name | Struct | Enum | Decltype
+    dimensions: Sequence[Expression | None] = ()
+
+
+# Expressions
+
+
+@_node
+class Literal(Node):
+    """`kind` is `int`, `float`, `bool`, `char` or `string`. `text` is as spelt, with its suffix or quotes.
+
+    Adjacent strings are joined into one pair of quotes. `1.xx` is a member of the int `1`; `1.#INF` is a float.
+    """
+
+    kind: str
+    text: str
+
+
+@_node
+class This(Node):
+    """`this`."""
+
+
+@_node
+class Parenthesized(Node):
+    """`(operand)`."""
+
+    operand: Expression
+
+
+@_node
+class Unary(Node):
+    """`+ - ! ~ ++ --`, and the `*` and `&` that HLSL rejects. Only `++` and `--` can be postfix."""
+
+    operator: str
+    operand: Expression
+    is_postfix: bool
+
+
+@_node
+class Binary(Node):
+    """Arithmetic, bitwise, comparison, logical and comma operators."""
+
+    operator: str
+    left: Expression
+    right: Expression
+    operator_start: int
+
+
+@_node
+class Assignment(Node):
+    """`=`, `+=`, `<<=`…"""
+
+    operator: str
+    left: Expression
+    right: Expression
+    operator_start: int
+
+
+@_node
+class Conditional(Node):
+    """`condition ? then : otherwise`; `operator_start` is at the `?`."""
+
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+    operator_start: int
+
+
+@_node
+class Cast(Node):
+    """`(type)operand`."""
+
+    type: TypeSpecifier
+    operand: Expression
+
+
+@_node
+class Call(Node):
+    """A call or a constructor: `f(x)`, `float3(x, y, z)`, `buffer.Load<T>(0)`.
+
+    The callee is a TypeSpecifier only where no name can spell it: `unsigned int(x)`, `typename T::U(x)`.
+    """
+
+    callee: Expression | TypeSpecifier
+    arguments: Sequence[Expression]
+
+
+@_node
+class Member(Node):
+    """`base.name`: a field, a swizzle or a method. The name may be qualified and have template arguments."""
+
+    base: Expression
+    name: Name
+
+
+@_node
+class Subscript(Node):
+    """`base[index]`."""
+
+    base: Expression
+    index: Expression
+
+
+@_node
+class Sizeof(Node):
+    """`sizeof(T)` or `sizeof x`. In `sizeof(name)` the operand is the bare Name, which may be a type's."""
+
+    operand: Expression | TypeSpecifier
+
+
+@_node
+class InitializerList(Node):
+    """`{a, b, {c}}`."""
+
+    elements: Sequence[Expression]
+
+
+@_node
+class Ambiguous(Node):
+    """A whole expression whose shape depends on what its names are: `(T)-x * y`, `(T)(x)`, `a < b && c > (d)`.
+
+    `settle(is_type_or_template)` asks about each doubtful name and gives the expression, free of Ambiguous nodes.
+    The answer is True for a type, and for a class or function template (intrinsics that take `<…>` included).
+    """
+
+    settle: Callable[[Callable[[Name], bool]], Expression]
+
+
+# What a declaration can be decorated with
+
+
+@_node
+class Attribute(Node):
+    """One of `[numthreads(8, 8, 1)]` or `[[vk::binding(0, 1)]]`, without the brackets. `vk` is the name's qualifier."""
+
+    name: Name
+    arguments: Sequence[Expression]
+    has_double_brackets: bool
+
+
+@_node
+class Semantic(Node):
+    """`: SV_Target0`; the offsets are those of the name."""
+
+    text: str
+
+
+@_node
+class Register(Node):
+    """`: register(t0, space1)`, `: register(ps_5_0, t0[2])`. `arguments` are the words as written, unchecked."""
+
+    arguments: Sequence[Name]
+    offset: Expression | None  # The `[2]`.
+
+
+@_node
+class PackOffset(Node):
+    """`: packoffset(c1.y)`."""
+
+    register: Name
+    component: Name | None
+
+
+@_node
+class PayloadAccess(Node):
+    """`: read(caller, miss)` or `: write(…)`; `access` is that word."""
+
+    access: str
+    stages: Sequence[Name]
+
+
+@_node
+class Effect(Node):
+    """Effect syntax, to be ignored with a warning at `start`.
+
+    `kind` is `technique` (a declaration), or on a declarator `annotation` (`<…>`), `state block` (`{…}`) or
+    `sampler_state` (`= sampler_state {…}`).
+    """
+
+    kind: str
+
+
+# Declarations
+
+
+@_node
+class Declarator(Node):
+    """`name[2][] : SEMANTIC = initializer`, or the bit-field `name : width`. An unsized dimension is None."""
+
+    name: Name
+    dimensions: Sequence[Expression | None]
+    annotations: Sequence[Annotation]
+    width: Expression | None
+    initializer: Expression | None
+
+
+@_node
+class Variables(Node):
+    """Globals, locals or fields. `struct S {…};` and `enum E {…};` are Variables with no declarators."""
+
+    attributes: Sequence[Attribute]
+    type: TypeSpecifier
+    declarators: Sequence[Declarator]
+
+
+@_node
+class Typedef(Node):
+    """`typedef T a, b[2];`, and `using a = T;` with one declarator."""
+
+    type: TypeSpecifier
+    declarators: Sequence[Declarator]
+
+
+@_node
+class Parameter(Node):
+    """An unnamed parameter's declarator has an empty name. The default argument is its initializer."""
+
+    attributes: Sequence[Attribute]
+    type: TypeSpecifier
+    declarator: Declarator
+
+
+@_node
+class Function(Node):
+    """A function, method or operator; a prototype has no body. `f(void)` has no parameters.
+
+    The conversion `operator T()` is named `operator` and has the result `T`.
+    """
+
+    attributes: Sequence[Attribute]
+    result: TypeSpecifier
+    name: Name
+    parameters: Sequence[Parameter]
+    is_const: bool
+    annotations: Sequence[Annotation]
+    body: Block | None
+
+
+@_node
+class Struct(Node):
+    """`keyword` is `struct`, `class` or `interface`. `members` is None without braces: `struct S;`, `struct S s;`.
+
+    A specialization's name has template arguments.
+    """
+
+    keyword: str
+    attributes: Sequence[Attribute]
+    name: Name | None
+    bases: Sequence[Name]
+    members: Sequence[Declaration] | None
+
+
+@_node
+class Enumerator(Node):
+    """`name = value`."""
+
+    name: Name
+    value: Expression | None
+
+
+@_node
+class Enum(Node):
+    """`enum class name : underlying {…}`. `enumerators` is None without braces."""
+
+    name: Name | None
+    is_scoped: bool
+    underlying: TypeSpecifier | None
+    enumerators: Sequence[Enumerator] | None
+
+
+@_node
+class Buffer(Node):
+    """`keyword` is `cbuffer` or `tbuffer`."""
+
+    keyword: str
+    attributes: Sequence[Attribute]
+    name: Name
+    annotations: Sequence[Annotation]
+    members: Sequence[Declaration]
+
+
+@_node
+class Namespace(Node):
+    """`namespace name {…}`; the name may be absent."""
+
+    name: Name | None
+    members: Sequence[Declaration]
+
+
+@_node
+class Using(Node):
+    """`using namespace name;` or `using ns::name;`."""
+
+    name: Name
+    is_namespace: bool
+
+
+@_node
+class TemplateParameter(Node):
+    """`typename T = default` (`type` is None) or `int N = default`. An unnamed one has an empty name.
+
+    `parameters` belongs to a template template parameter: `template <typename> class T`.
+    """
+
+    type: TypeSpecifier | None
+    name: Name
+    default: TemplateArgument | None
+    parameters: Sequence[TemplateParameter] | None
+
+
+@_node
+class Template(Node):
+    """`template <parameters> declaration`. An explicit instantiation, with no `<>`, has None for parameters."""
+
+    parameters: Sequence[TemplateParameter] | None
+    declaration: Declaration
+
+
+@_node
+class StaticAssert(Node):
+    """`_Static_assert(condition, message);`."""
+
+    condition: Expression
+    message: Expression | None
+
+
+# Statements. Any declaration is a statement too.
+
+
+@_node
+class Block(Node):
+    """`{ statements }`."""
+
+    statements: Sequence[Statement]
+
+
+@_node
+class ExpressionStatement(Node):
+    """`expression;`, or the empty statement."""
+
+    expression: Expression | None
+
+
+@_node
+class If(Node):
+    """`if (condition) then else otherwise`."""
+
+    condition: Expression | Variables
+    then: Statement
+    otherwise: Statement | None
+
+
+@_node
+class For(Node):
+    """`for (initializer; condition; step) body`."""
+
+    initializer: Statement | None
+    condition: Expression | Variables | None
+    step: Expression | None
+    body: Statement
+
+
+@_node
+class While(Node):
+    """`while (condition) body`."""
+
+    condition: Expression | Variables
+    body: Statement
+
+
+@_node
+class DoWhile(Node):
+    """`do body while (condition);`."""
+
+    body: Statement
+    condition: Expression
+
+
+@_node
+class Switch(Node):
+    """`switch (condition) body`."""
+
+    condition: Expression | Variables
+    body: Statement
+
+
+@_node
+class Case(Node):
+    """The label `case value:`, or `default:` with no value. What follows it is the next statement of the block."""
+
+    value: Expression | None
+
+
+@_node
+class Jump(Node):
+    """`keyword` is `break`, `continue` or `discard`."""
+
+    keyword: str
+
+
+@_node
+class Return(Node):
+    """`return value;`."""
+
+    value: Expression | None
+
+
+@_node
+class Attributed(Node):
+    """`[unroll] statement`. Attributes on a local declaration are that declaration's own."""
+
+    attributes: Sequence[Attribute]
+    statement: Statement
+
+
+Expression: TypeAlias = (
+    Name
+    | Literal
+    | This
+    | Parenthesized
+    | Unary
+    | Binary
+    | Assignment
+    | Conditional
+    | Cast
+    | Call
+    | Member
+    | Subscript
+    | Sizeof
+    | InitializerList
+    | Ambiguous
+)
+# A bare Name may be a type or a value. Anything that can only be a type (`unorm float`, `int[2]`) is a TypeSpecifier,
+# but `name[2]` is a Subscript even if the name is a type's.
+TemplateArgument: TypeAlias = Expression | TypeSpecifier
+Annotation: TypeAlias = Semantic | Register | PackOffset | PayloadAccess | Effect
+Declaration: TypeAlias = Variables | Typedef | Function | Buffer | Namespace | Using | Template | StaticAssert | Effect
+Statement: TypeAlias = (
+    Block | ExpressionStatement | If | For | While | DoWhile | Switch | Case | Jump | Return | Attributed | Declaration
+)
+
+
+def children(node: Node) -> Iterator[Node]:
+    """The nodes directly inside `node`, in the order of its fields. An Ambiguous has none until it is settled."""
+    for field in node.__dataclass_fields__:
+        value = getattr(node, field)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, list | tuple):
+            yield from (item for item in value if item is not None)
