@@ -1,0 +1,1 @@
+"""What HLSL declares by itself, as data: intrinsics, object types, constants, semantics and attributes."""
