@@ -1,0 +1,1 @@
+"""Names, types and the rules of the language."""

@@ -1,0 +1,328 @@
+"""What names refer to. A symbol is filled in by the piece that declares it, and never changed by a later one."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgument, Type
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.scope import Scope
+    from hlsl_ls.sema.tree import Expression
+    from hlsl_ls.source.places import Piece, Place
+    from hlsl_ls.syntax import nodes
+
+# The scalars of a constant, flattened; a matrix goes row by row.
+Constant = tuple[bool | int | float, ...]
+
+# The name under which every `using namespace` is entered in the table.
+USING_DIRECTIVE: Final = "using namespace"
+
+
+class Semantic(NamedTuple):
+    """`: TEXCOORD3` has the text "TEXCOORD3", the name "TEXCOORD" (in the case written) and the number 3."""
+
+    text: str
+    name: str
+    number: int
+    place: Place
+
+
+class Register(NamedTuple):
+    """`register(ps_5_0, t3[1], space2)`: kind "t" (lower case, "" with only a space), number 4, space 2."""
+
+    kind: str
+    number: int | None
+    space: int | None
+    profile: str | None
+    place: Place
+
+
+class PackOffset(NamedTuple):
+    """`packoffset(c2.y)`: register 2, component 1."""
+
+    register: int
+    component: int
+    place: Place
+
+
+class PayloadAccess(NamedTuple):
+    """`: read(caller, miss)` on a payload's field: the access is "read" or "write"."""
+
+    access: str
+    stages: tuple[str, ...]
+    place: Place
+
+
+class Attribute(NamedTuple):
+    """An attribute that passed its checks, under its canonical name ("numthreads", "vk::binding")."""
+
+    name: str
+    arguments: tuple[int | float | str, ...]
+    place: Place
+
+
+class Storage(Enum):
+    LOCAL = "local"
+    PARAMETER = "parameter"
+    FIELD = "field"
+    STATIC = "static"  # At namespace scope, in a struct or in a function.
+    GROUPSHARED = "groupshared"
+    UNIFORM = "uniform"  # Any other global: a resource, a member of a cbuffer, or one of $Globals.
+
+
+class Symbol:
+    """`place` covers the name, and is None for a built-in. `extent` covers the whole declaration.
+
+    `namespace` is the path of the enclosing namespaces, and `owner` the struct or enum that it is a member of.
+    `first` is the earliest declaration of the same thing (a prototype), or the symbol itself.
+    """
+
+    __slots__ = ("attributes", "extent", "first", "name", "namespace", "owner", "place")
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...] = ()) -> None:
+        self.name = name
+        self.place = place
+        self.extent = place
+        self.namespace = namespace
+        self.owner: Type | None = None
+        self.first: Symbol = self
+        self.attributes: tuple[Attribute, ...] = ()
+
+    @property
+    def qualified_name(self) -> str:
+        if self.owner is not None:
+            return f"{self.owner}::{self.name}"
+        return "::".join((*self.namespace, self.name))
+
+    def attribute(self, name: str) -> Attribute | None:
+        return next((attribute for attribute in self.attributes if attribute.name == name), None)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.qualified_name}>"
+
+
+class Variable(Symbol):
+    """A global, local or static member; the base of fields and parameters.
+
+    `type` is plain. `declared_type` keeps matrix orientation (the default applied) and `unorm`: lay out from that one.
+    `modifiers` are the keywords as written ("static", "nointerpolation", "precise", "triangle", "vertices", ...).
+    `initializer` is converted to `type`; a parameter's is its default argument. Its offsets are in `place.piece`.
+    `constant` is the value of a const variable whose initializer folds. `is_const` is also true of uniforms.
+    `type_place` covers the type as written.
+    """
+
+    __slots__ = (
+        "buffer",
+        "constant",
+        "declared_type",
+        "initializer",
+        "is_const",
+        "modifiers",
+        "packoffset",
+        "registers",
+        "semantic",
+        "storage",
+        "type",
+        "type_place",
+    )
+
+    def __init__(
+        self, name: str, place: Place | None, declared_type: Type, storage: Storage, namespace: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(name, place, namespace)
+        self.declared_type = declared_type
+        self.type = declared_type.plain
+        self.type_place = place
+        self.storage = storage
+        self.modifiers: tuple[str, ...] = ()
+        self.is_const = False
+        self.semantic: Semantic | None = None
+        self.registers: tuple[Register, ...] = ()
+        self.packoffset: PackOffset | None = None
+        self.initializer: Expression | None = None
+        self.constant: Constant | None = None
+        self.buffer: Buffer | None = None
+
+
+class Field(Variable):
+    """`index` is its position in `owner.fields`. `bit_width` is None unless it is a bit-field."""
+
+    __slots__ = ("bit_width", "index", "payload_access")
+
+    def __init__(self, name: str, place: Place | None, declared_type: Type, index: int) -> None:
+        super().__init__(name, place, declared_type, Storage.FIELD)
+        self.index = index
+        self.bit_width: int | None = None
+        self.payload_access: tuple[PayloadAccess, ...] = ()
+
+
+class Parameter(Variable):
+    """`inout` sets both `is_in` and `is_out`."""
+
+    __slots__ = ("index", "is_in", "is_out")
+
+    def __init__(self, name: str, place: Place | None, declared_type: Type, index: int) -> None:
+        super().__init__(name, place, declared_type, Storage.PARAMETER)
+        self.index = index
+        self.is_in = True
+        self.is_out = False
+
+
+class Buffer(Symbol):
+    """A `cbuffer` or `tbuffer`. It is in the table, but no expression can name it. `members` are its uniforms."""
+
+    __slots__ = ("keyword", "members", "registers")
+
+    def __init__(self, name: str, place: Place | None, keyword: str, namespace: tuple[str, ...]) -> None:
+        super().__init__(name, place, namespace)
+        self.keyword = keyword
+        self.members: list[Variable] = []
+        self.registers: tuple[Register, ...] = ()
+
+
+class Function(Symbol):
+    """One declaration of a function or method. A prototype has no `block`: `definition_of` finds the one that has.
+
+    A method has an `owner`, and a `this` unless `is_static`. `is_const` is the `const` after its parameters.
+    An instance has its `template` and `template_arguments`. A pattern (`is_pattern`) has dependent types: it is
+    checked for the editor's sake, and never lowered. `scope` is what its body sees around the parameters.
+    """
+
+    __slots__ = (
+        "block",
+        "declared_return_type",
+        "instantiated_at",
+        "is_const",
+        "is_pattern",
+        "is_static",
+        "modifiers",
+        "parameters",
+        "piece",
+        "return_type",
+        "row_major",
+        "scope",
+        "semantic",
+        "template",
+        "template_arguments",
+        "type_place",
+    )
+
+    def __init__(
+        self, name: str, place: Place | None, declared_return_type: Type, namespace: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(name, place, namespace)
+        self.declared_return_type = declared_return_type
+        self.return_type = declared_return_type.plain
+        self.type_place = place
+        self.parameters: tuple[Parameter, ...] = ()
+        self.modifiers: tuple[str, ...] = ()
+        self.semantic: Semantic | None = None
+        self.is_static = False
+        self.is_const = False
+        self.is_pattern = False
+        self.piece: Piece | None = None
+        self.block: nodes.Block | None = None
+        self.scope: Scope | None = None
+        self.row_major = False
+        self.template: Template | None = None
+        self.template_arguments: tuple[TemplateArgument, ...] = ()
+        self.instantiated_at: Place | None = None
+
+    @property
+    def has_this(self) -> bool:
+        return isinstance(self.owner, StructType) and not self.is_static
+
+
+class TypeName(Symbol):
+    """The name of a struct, class, interface or enum; the base of typedefs."""
+
+    __slots__ = ("type",)
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...] = (), type_: Type = ERROR) -> None:
+        super().__init__(name, place, namespace)
+        self.type = type_
+
+
+class Typedef(TypeName):
+    """A `typedef` or `using X = ...`. Its `type` may be decorated."""
+
+    __slots__ = ("is_const",)
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...], type_: Type) -> None:
+        super().__init__(name, place, namespace, type_)
+        self.is_const = False
+
+
+class Enumerator(Symbol):
+    """A named integer: a member of an enum, or a built-in constant."""
+
+    __slots__ = ("type", "value")
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...], type_: Type, value: int) -> None:
+        super().__init__(name, place, namespace)
+        self.type = type_
+        self.value = value
+
+
+class Namespace(Symbol):
+    """`path` is the namespace that it names: its own, or an alias's target."""
+
+    __slots__ = ("path",)
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...]) -> None:
+        super().__init__(name, place, namespace)
+        self.path = (*namespace, name)
+
+
+class UsingDirective(Symbol):
+    __slots__ = ("path",)
+
+    def __init__(self, place: Place | None, namespace: tuple[str, ...], path: tuple[str, ...]) -> None:
+        super().__init__(USING_DIRECTIVE, place, namespace)
+        self.path = path
+
+
+class UsingDeclaration(Symbol):
+    """`using N::f;`. Lookup gives the `targets`, never this."""
+
+    __slots__ = ("targets",)
+
+    def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...], targets: list[Symbol]) -> None:
+        super().__init__(name, place, namespace)
+        self.targets = targets
+
+
+class TemplateParameter(Symbol):
+    """`typename T` (`value_type` is None) or `int N`.
+
+    `argument` is a DependentType in the pattern, and the actual type or integer in an instance's own copy.
+    """
+
+    __slots__ = ("argument", "value_type")
+
+    def __init__(self, name: str, place: Place | None, value_type: Type | None) -> None:
+        super().__init__(name, place)
+        self.value_type = value_type
+        self.argument: TemplateArgument = DependentType(name, self)
+
+
+class Template(Symbol):
+    """A function, class, alias or variable template, or a specialization of one (`specializes` is then set).
+
+    `pattern` is its declaration with dependent types. Instances are declared afresh from `node`, inside `scope`.
+    """
+
+    __slots__ = ("instances", "node", "parameters", "pattern", "row_major", "scope", "specialized_for", "specializes")
+
+    def __init__(self, name: str, place: Place, node: nodes.TemplateDeclaration, scope: Scope) -> None:
+        super().__init__(name, place, scope.namespace)
+        self.node = node
+        self.scope = scope
+        self.row_major = False
+        self.parameters: tuple[TemplateParameter, ...] = ()
+        self.pattern: Symbol | None = None
+        self.specializes: Template | None = None
+        self.specialized_for: tuple[TemplateArgument, ...] = ()
+        self.instances: dict[object, Symbol] = {}

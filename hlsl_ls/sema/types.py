@@ -1,0 +1,409 @@
+"""The types of HLSL. Each exists once, so compare with `is`, and build them only with the functions at the end.
+
+`row_major`, `column_major`, `unorm` and `snorm` decorate a type without making it another one. They appear only in a
+symbol's `declared_type` and in an object's arguments. `plain` drops them, and expressions have plain types.
+`const` belongs to a variable, not to its type. Typedefs are resolved away.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final
+from weakref import WeakValueDictionary
+
+if TYPE_CHECKING:
+    from hlsl_ls.builtins.objects import ObjectRecord
+    from hlsl_ls.sema.symbols import Field, Symbol, Template, TypeName
+
+
+class ScalarKind(Enum):
+    BOOL = "bool"
+    SIGNED = "signed"
+    UNSIGNED = "unsigned"
+    FLOAT = "float"
+
+
+class Type:
+    """`str(type)` is its spelling in HLSL."""
+
+    __slots__ = ("__weakref__", "_arrays", "plain")
+
+    # True of the error type and of dependent types, which every check accepts in silence.
+    is_unknown = False
+
+    def __init__(self) -> None:
+        self.plain: Type = self
+        self._arrays: dict[int | None, ArrayType] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+class SpecialType(Type):
+    """`void` or `string`."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ErrorType(Type):
+    __slots__ = ()
+    is_unknown = True
+
+    def __str__(self) -> str:
+        return "<error>"
+
+
+class NumericType(Type):
+    """A scalar, vector or matrix: `count` elements of type `scalar`."""
+
+    __slots__ = ("count", "scalar")
+    scalar: ScalarType
+    count: int
+
+
+class ScalarType(NumericType):
+    """`bits` is the precision of arithmetic, `size` the bytes in a buffer: 16 and 4 for `min16float`."""
+
+    __slots__ = (
+        "bits",
+        "is_float",
+        "is_integer",
+        "is_literal",
+        "is_min_precision",
+        "is_packed",
+        "kind",
+        "name",
+        "norm",
+        "size",
+    )
+    plain: ScalarType
+
+    def __init__(self, name: str, kind: ScalarKind, bits: int, size: int, norm: str | None = None) -> None:
+        super().__init__()
+        self.scalar = self
+        self.count = 1
+        self.name = name
+        self.kind = kind
+        self.bits = bits
+        self.size = size
+        self.norm = norm
+        self.is_float = kind is ScalarKind.FLOAT
+        self.is_integer = kind in (ScalarKind.SIGNED, ScalarKind.UNSIGNED)
+        self.is_literal = name.startswith("literal")
+        self.is_min_precision = name.startswith("min")
+        self.is_packed = name.endswith("packed")
+
+    def __str__(self) -> str:
+        return f"{self.norm} {self.name}" if self.norm else self.name
+
+
+class VectorType(NumericType):
+    __slots__ = ()
+    plain: VectorType
+
+    def __init__(self, scalar: ScalarType, count: int) -> None:
+        super().__init__()
+        self.scalar = scalar
+        self.count = count
+
+    def __str__(self) -> str:
+        if self.count > 4 or self.scalar.is_literal:
+            return f"vector<{self.scalar}, {self.count}>"
+        return f"{self.scalar}{self.count}"
+
+
+class MatrixType(NumericType):
+    """`row_major` is None where nothing says. In a `declared_type`, -Zpr and `#pragma pack_matrix` are applied."""
+
+    __slots__ = ("columns", "row_major", "rows")
+    plain: MatrixType
+
+    def __init__(self, scalar: ScalarType, rows: int, columns: int, row_major: bool | None) -> None:
+        super().__init__()
+        self.scalar = scalar
+        self.count = rows * columns
+        self.rows = rows
+        self.columns = columns
+        self.row_major = row_major
+
+    def __str__(self) -> str:
+        prefix = {None: "", True: "row_major ", False: "column_major "}[self.row_major]
+        if self.scalar.is_literal:
+            return f"{prefix}matrix<{self.scalar}, {self.rows}, {self.columns}>"
+        return f"{prefix}{self.scalar}{self.rows}x{self.columns}"
+
+
+class ArrayType(Type):
+    """`length` is None for `T[]`. `T a[2][3]` is an array of 2 arrays of 3."""
+
+    __slots__ = ("element", "length")
+
+    def __init__(self, element: Type, length: int | None) -> None:
+        super().__init__()
+        self.element = element
+        self.length = length
+
+    def __str__(self) -> str:
+        suffix = ""
+        inner: Type = self
+        while isinstance(inner, ArrayType):
+            suffix += "[]" if inner.length is None else f"[{inner.length}]"
+            inner = inner.element
+        return f"{inner}{suffix}"
+
+
+class StructType(Type):
+    """A struct, class or interface; also a built-in struct, or an instance of a class template.
+
+    `fields` are its own non-static fields, which follow those of `base`. `members` holds everything it declares, by
+    name: fields, methods (operators as `operator+`, `operator[]`, `operator()`), static variables, types, templates.
+    """
+
+    __slots__ = (
+        "base",
+        "fields",
+        "has_unknown_base",
+        "interfaces",
+        "is_complete",
+        "keyword",
+        "members",
+        "symbol",
+        "template",
+        "template_arguments",
+    )
+
+    def __init__(self, symbol: TypeName, keyword: str = "struct") -> None:
+        super().__init__()
+        self.symbol = symbol
+        self.keyword = keyword
+        self.base: StructType | None = None
+        self.interfaces: tuple[StructType, ...] = ()
+        self.has_unknown_base = False
+        self.fields: list[Field] = []
+        self.members: dict[str, list[Symbol]] = {}
+        self.is_complete = False
+        self.template: Template | None = None
+        self.template_arguments: tuple[TemplateArgument, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.symbol.name
+
+    def all_fields(self) -> list[Field]:
+        """The fields in memory order, inherited ones first."""
+        return self.base.all_fields() + self.fields if self.base else self.fields
+
+    def find(self, name: str) -> list[Symbol]:
+        """The members with this name, here or in the nearest base that has one."""
+        found = self.members.get(name)
+        if found:
+            return found
+        for parent in (self.base, *self.interfaces):
+            if parent and (found := parent.find(name)):
+                return found
+        return []
+
+    def derives_from(self, other: Type) -> bool:
+        return any(parent is other or parent.derives_from(other) for parent in (self.base, *self.interfaces) if parent)
+
+    def __str__(self) -> str:
+        name = self.symbol.qualified_name if self.name else f"(anonymous {self.keyword})"
+        return name + spell_arguments(self.template_arguments)
+
+
+class EnumType(Type):
+    __slots__ = ("is_scoped", "members", "symbol", "underlying")
+
+    def __init__(self, symbol: TypeName, underlying: ScalarType, is_scoped: bool) -> None:
+        super().__init__()
+        self.symbol = symbol
+        self.underlying = underlying
+        self.is_scoped = is_scoped
+        self.members: dict[str, list[Symbol]] = {}
+
+    def __str__(self) -> str:
+        return self.symbol.qualified_name if self.symbol.name else "(anonymous enum)"
+
+
+class ObjectType(Type):
+    """A built-in object such as `Texture2D<float4>`, with default arguments filled in. Compare with `same_type`."""
+
+    __slots__ = ("arguments", "record")
+
+    def __init__(self, record: ObjectRecord, arguments: tuple[TemplateArgument, ...]) -> None:
+        super().__init__()
+        self.record = record
+        self.arguments = arguments
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    @property
+    def element(self) -> Type | None:
+        """The first argument, made plain, if it is a type."""
+        first = self.arguments[0] if self.arguments else None
+        return first.plain if isinstance(first, Type) else None
+
+    def __str__(self) -> str:
+        return self.record.name + spell_arguments(self.arguments)
+
+
+class DependentType(Type):
+    """A type or a value that waits for a template's arguments. It occurs only in patterns, never in instances.
+
+    `shape` tells deduction how it was built from `arguments`: a TemplateParameter (no arguments), "vector", "matrix",
+    "array", an object's record, a class Template, or None where nothing can be deduced.
+    """
+
+    __slots__ = ("arguments", "shape", "spelling")
+    is_unknown = True
+
+    def __init__(self, spelling: str, shape: object = None, arguments: tuple[TemplateArgument, ...] = ()) -> None:
+        super().__init__()
+        self.spelling = spelling
+        self.shape = shape
+        self.arguments = arguments
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+TemplateArgument = Type | int
+
+ERROR: Final = ErrorType()
+DEPENDENT: Final = DependentType("<dependent>")
+VOID: Final = SpecialType("void")
+STRING: Final = SpecialType("string")
+
+BOOL: Final = ScalarType("bool", ScalarKind.BOOL, 1, 4)
+INT: Final = ScalarType("int", ScalarKind.SIGNED, 32, 4)
+UINT: Final = ScalarType("uint", ScalarKind.UNSIGNED, 32, 4)
+INT16: Final = ScalarType("int16_t", ScalarKind.SIGNED, 16, 2)
+UINT16: Final = ScalarType("uint16_t", ScalarKind.UNSIGNED, 16, 2)
+INT64: Final = ScalarType("int64_t", ScalarKind.SIGNED, 64, 8)
+UINT64: Final = ScalarType("uint64_t", ScalarKind.UNSIGNED, 64, 8)
+# Without -enable-16bit-types `half` is HALF: a 32-bit float that overloads apart from `float`. With it, FLOAT16.
+HALF: Final = ScalarType("half", ScalarKind.FLOAT, 32, 4)
+FLOAT16: Final = ScalarType("float16_t", ScalarKind.FLOAT, 16, 2)
+FLOAT: Final = ScalarType("float", ScalarKind.FLOAT, 32, 4)
+DOUBLE: Final = ScalarType("double", ScalarKind.FLOAT, 64, 8)
+MIN10FLOAT: Final = ScalarType("min10float", ScalarKind.FLOAT, 16, 4)
+MIN16FLOAT: Final = ScalarType("min16float", ScalarKind.FLOAT, 16, 4)
+MIN12INT: Final = ScalarType("min12int", ScalarKind.SIGNED, 16, 4)
+MIN16INT: Final = ScalarType("min16int", ScalarKind.SIGNED, 16, 4)
+MIN16UINT: Final = ScalarType("min16uint", ScalarKind.UNSIGNED, 16, 4)
+INT8_PACKED: Final = ScalarType("int8_t4_packed", ScalarKind.UNSIGNED, 32, 4)
+UINT8_PACKED: Final = ScalarType("uint8_t4_packed", ScalarKind.UNSIGNED, 32, 4)
+LITERAL_INT: Final = ScalarType("literal int", ScalarKind.SIGNED, 64, 8)
+LITERAL_FLOAT: Final = ScalarType("literal float", ScalarKind.FLOAT, 64, 8)
+
+_ALWAYS: Final = (BOOL, INT, UINT, INT64, UINT64, FLOAT, DOUBLE, INT8_PACKED, UINT8_PACKED)
+_COMMON_NAMES: Final = {scalar.name: scalar for scalar in _ALWAYS} | {
+    "dword": UINT,
+    "int32_t": INT,
+    "uint32_t": UINT,
+    "float32_t": FLOAT,
+    "float64_t": DOUBLE,
+}
+_NAMES_WITHOUT_16BIT: Final = _COMMON_NAMES | {
+    scalar.name: scalar for scalar in (HALF, MIN10FLOAT, MIN16FLOAT, MIN12INT, MIN16INT, MIN16UINT)
+}
+_NAMES_WITH_16BIT: Final = (
+    _COMMON_NAMES
+    | dict.fromkeys(("half", "float16_t", "min10float", "min16float"), FLOAT16)
+    | dict.fromkeys(("int16_t", "min12int", "min16int"), INT16)
+    | dict.fromkeys(("uint16_t", "min16uint"), UINT16)
+)
+
+_normalized: dict[tuple[ScalarType, str], ScalarType] = {}
+_vectors: dict[tuple[ScalarType, int], VectorType] = {}
+_matrices: dict[tuple[ScalarType, int, int, bool | None], MatrixType] = {}
+_objects: WeakValueDictionary[tuple[str, tuple[TemplateArgument, ...]], ObjectType] = WeakValueDictionary()
+
+
+def scalar_names(native_16bit: bool) -> dict[str, ScalarType]:
+    """What each scalar type's name means, with or without -enable-16bit-types."""
+    return _NAMES_WITH_16BIT if native_16bit else _NAMES_WITHOUT_16BIT
+
+
+def normalized(scalar: ScalarType, norm: str) -> ScalarType:
+    """`unorm float` or `snorm float`."""
+    scalar = scalar.plain
+    found = _normalized.get((scalar, norm))
+    if found is None:
+        found = _normalized[scalar, norm] = ScalarType(scalar.name, scalar.kind, scalar.bits, scalar.size, norm)
+        found.plain = scalar
+    return found
+
+
+def vector_of(scalar: ScalarType, count: int) -> VectorType:
+    found = _vectors.get((scalar, count))
+    if found is None:
+        found = _vectors[scalar, count] = VectorType(scalar, count)
+        found.plain = vector_of(scalar.plain, count)
+    return found
+
+
+def matrix_of(scalar: ScalarType, rows: int, columns: int, row_major: bool | None = None) -> MatrixType:
+    key = (scalar, rows, columns, row_major)
+    found = _matrices.get(key)
+    if found is None:
+        found = _matrices[key] = MatrixType(*key)
+        found.plain = matrix_of(scalar.plain, rows, columns)
+    return found
+
+
+def array_of(element: Type, length: int | None) -> ArrayType:
+    found = element._arrays.get(length)
+    if found is None:
+        found = element._arrays[length] = ArrayType(element, length)
+        found.plain = array_of(element.plain, length)
+    return found
+
+
+def object_of(record: ObjectRecord, arguments: tuple[TemplateArgument, ...] = ()) -> ObjectType:
+    found = _objects.get((record.name, arguments))
+    if found is None:
+        found = _objects[record.name, arguments] = ObjectType(record, arguments)
+    return found
+
+
+def with_scalar(shape: NumericType, scalar: ScalarType) -> NumericType:
+    """A scalar, vector or matrix of the same dimensions as `shape`."""
+    if isinstance(shape, VectorType):
+        return vector_of(scalar, shape.count)
+    if isinstance(shape, MatrixType):
+        return matrix_of(scalar, shape.rows, shape.columns, shape.row_major)
+    return scalar
+
+
+def innermost(type_: Type) -> Type:
+    """The type without its array dimensions."""
+    while isinstance(type_, ArrayType):
+        type_ = type_.element
+    return type_
+
+
+def same_type(left: TemplateArgument, right: TemplateArgument) -> bool:
+    """Like `is`, but blind to decorations, even inside an object's arguments."""
+    if isinstance(left, int) or isinstance(right, int):
+        return left == right
+    if left.plain is right.plain:
+        return True
+    if isinstance(left, ObjectType) and isinstance(right, ObjectType):
+        return left.record is right.record and all(map(same_type, left.arguments, right.arguments))
+    if isinstance(left, ArrayType) and isinstance(right, ArrayType):
+        return left.length == right.length and same_type(left.element, right.element)
+    return False
+
+
+def spell_arguments(arguments: tuple[TemplateArgument, ...]) -> str:
+    return f"<{', '.join(map(str, arguments))}>" if arguments else ""
