@@ -1,0 +1,39 @@
+"""What a lowering gives back. Cheap to import: nothing here loads the back end."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hlsl_ls.source.places import Place
+
+
+class View(Enum):
+    IR = "ir"
+    DXIL = "dxil"
+
+
+class Cost(NamedTuple):
+    """Instructions of the final DXIL by kind, each counted once however often it runs."""
+
+    alu: int
+    texture: int
+    memory: int
+    branches: int
+
+    def __str__(self) -> str:
+        branches = "branch" if self.branches == 1 else "branches"
+        return f"{self.alu} ALU, {self.texture} texture, {self.memory} memory, {self.branches} {branches}"
+
+
+class Lowered(NamedTuple):
+    text: str
+    places: list[Place | None]  # One for each line of `text`.
+    cost: Cost | None = None  # The DXIL view has one.
+    focus: int = 0  # The line on which the function that was asked for starts: where a shortened preview begins.
+
+
+class NotLowered(NamedTuple):
+    reason: str  # One sentence of plain text.
+    place: Place | None = None
