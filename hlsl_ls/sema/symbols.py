@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
+from hlsl_ls.sema.annotations import NO_ANNOTATIONS
 from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgument, Type
 
 if TYPE_CHECKING:
+    from hlsl_ls.builtins import records
     from hlsl_ls.sema.scope import Scope
     from hlsl_ls.sema.tree import Expression
     from hlsl_ls.source.places import Piece, Place
@@ -18,49 +20,6 @@ Constant = tuple[bool | int | float, ...]
 
 # The name under which every `using namespace` is entered in the table.
 USING_DIRECTIVE: Final = "using namespace"
-
-
-class Semantic(NamedTuple):
-    """`: TEXCOORD3` has the text "TEXCOORD3", the name "TEXCOORD" (in the case written) and the number 3."""
-
-    text: str
-    name: str
-    number: int
-    place: Place
-
-
-class Register(NamedTuple):
-    """`register(ps_5_0, t3[1], space2)`: kind "t" (lower case, "" with only a space), number 4, space 2."""
-
-    kind: str
-    number: int | None
-    space: int | None
-    profile: str | None
-    place: Place
-
-
-class PackOffset(NamedTuple):
-    """`packoffset(c2.y)`: register 2, component 1."""
-
-    register: int
-    component: int
-    place: Place
-
-
-class PayloadAccess(NamedTuple):
-    """`: read(caller, miss)` on a payload's field: the access is "read" or "write"."""
-
-    access: str
-    stages: tuple[str, ...]
-    place: Place
-
-
-class Attribute(NamedTuple):
-    """An attribute that passed its checks, under its canonical name ("numthreads", "vk::binding")."""
-
-    name: str
-    arguments: tuple[int | float | str, ...]
-    place: Place
 
 
 class Storage(Enum):
@@ -77,9 +36,10 @@ class Symbol:
 
     `namespace` is the path of the enclosing namespaces, and `owner` the struct or enum that it is a member of.
     `first` is the earliest declaration of the same thing (a prototype), or the symbol itself.
+    `builtin` is the record that a built-in symbol was made from.
     """
 
-    __slots__ = ("attributes", "extent", "first", "name", "namespace", "owner", "place")
+    __slots__ = ("annotations", "builtin", "extent", "first", "name", "namespace", "owner", "place")
 
     def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...] = ()) -> None:
         self.name = name
@@ -88,16 +48,14 @@ class Symbol:
         self.namespace = namespace
         self.owner: Type | None = None
         self.first: Symbol = self
-        self.attributes: tuple[Attribute, ...] = ()
+        self.annotations = NO_ANNOTATIONS
+        self.builtin: records.Builtin | None = None
 
     @property
     def qualified_name(self) -> str:
         if self.owner is not None:
             return f"{self.owner}::{self.name}"
         return "::".join((*self.namespace, self.name))
-
-    def attribute(self, name: str) -> Attribute | None:
-        return next((attribute for attribute in self.attributes if attribute.name == name), None)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.qualified_name}>"
@@ -120,9 +78,6 @@ class Variable(Symbol):
         "initializer",
         "is_const",
         "modifiers",
-        "packoffset",
-        "registers",
-        "semantic",
         "storage",
         "type",
         "type_place",
@@ -138,9 +93,6 @@ class Variable(Symbol):
         self.storage = storage
         self.modifiers: tuple[str, ...] = ()
         self.is_const = False
-        self.semantic: Semantic | None = None
-        self.registers: tuple[Register, ...] = ()
-        self.packoffset: PackOffset | None = None
         self.initializer: Expression | None = None
         self.constant: Constant | None = None
         self.buffer: Buffer | None = None
@@ -149,13 +101,12 @@ class Variable(Symbol):
 class Field(Variable):
     """`index` is its position in `owner.fields`. `bit_width` is None unless it is a bit-field."""
 
-    __slots__ = ("bit_width", "index", "payload_access")
+    __slots__ = ("bit_width", "index")
 
     def __init__(self, name: str, place: Place | None, declared_type: Type, index: int) -> None:
         super().__init__(name, place, declared_type, Storage.FIELD)
         self.index = index
         self.bit_width: int | None = None
-        self.payload_access: tuple[PayloadAccess, ...] = ()
 
 
 class Parameter(Variable):
@@ -173,13 +124,12 @@ class Parameter(Variable):
 class Buffer(Symbol):
     """A `cbuffer` or `tbuffer`. It is in the table, but no expression can name it. `members` are its uniforms."""
 
-    __slots__ = ("keyword", "members", "registers")
+    __slots__ = ("keyword", "members")
 
     def __init__(self, name: str, place: Place | None, keyword: str, namespace: tuple[str, ...]) -> None:
         super().__init__(name, place, namespace)
         self.keyword = keyword
         self.members: list[Variable] = []
-        self.registers: tuple[Register, ...] = ()
 
 
 class Function(Symbol):
@@ -203,7 +153,6 @@ class Function(Symbol):
         "return_type",
         "row_major",
         "scope",
-        "semantic",
         "template",
         "template_arguments",
         "type_place",
@@ -218,7 +167,6 @@ class Function(Symbol):
         self.type_place = place
         self.parameters: tuple[Parameter, ...] = ()
         self.modifiers: tuple[str, ...] = ()
-        self.semantic: Semantic | None = None
         self.is_static = False
         self.is_const = False
         self.is_pattern = False
@@ -233,6 +181,22 @@ class Function(Symbol):
     @property
     def has_this(self) -> bool:
         return isinstance(self.owner, StructType) and not self.is_static
+
+
+class Intrinsics(Symbol):
+    """The signatures of a built-in function."""
+
+    __slots__ = ("signatures",)
+
+    def __init__(self, signatures: tuple[records.Intrinsic, ...]) -> None:
+        super().__init__(signatures[0].name, None, signatures[0].namespace)
+        self.signatures = self.builtin = signatures
+
+
+class BuiltinTemplate(Symbol):
+    """`vector`, `matrix`, or an object type such as `Texture2D`, whose record is then `builtin`."""
+
+    __slots__ = ()
 
 
 class TypeName(Symbol):
@@ -316,7 +280,7 @@ class Template(Symbol):
 
     __slots__ = ("instances", "node", "parameters", "pattern", "row_major", "scope", "specialized_for", "specializes")
 
-    def __init__(self, name: str, place: Place, node: nodes.TemplateDeclaration, scope: Scope) -> None:
+    def __init__(self, name: str, place: Place, node: nodes.Template, scope: Scope) -> None:
         super().__init__(name, place, scope.namespace)
         self.node = node
         self.scope = scope

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
-    from hlsl_ls.builtins.objects import ObjectRecord
+    from hlsl_ls.builtins.records import ObjectRecord
     from hlsl_ls.sema.symbols import Field, Symbol, Template, TypeName
 
 
@@ -253,7 +253,7 @@ class ObjectType(Type):
         return first.plain if isinstance(first, Type) else None
 
     def __str__(self) -> str:
-        return self.record.name + spell_arguments(self.arguments)
+        return self.record.qualified_name + spell_arguments(self.arguments)
 
 
 class DependentType(Type):
@@ -370,9 +370,9 @@ def array_of(element: Type, length: int | None) -> ArrayType:
 
 
 def object_of(record: ObjectRecord, arguments: tuple[TemplateArgument, ...] = ()) -> ObjectType:
-    found = _objects.get((record.name, arguments))
+    found = _objects.get((record.qualified_name, arguments))
     if found is None:
-        found = _objects[record.name, arguments] = ObjectType(record, arguments)
+        found = _objects[record.qualified_name, arguments] = ObjectType(record, arguments)
     return found
 
 
