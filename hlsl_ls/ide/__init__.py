@@ -1,0 +1,1 @@
+"""Editor features: a snapshot and an offset in, plain data out."""

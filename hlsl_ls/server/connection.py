@@ -1,0 +1,103 @@
+"""JSON-RPC over two byte streams: a thread reads, and the worker takes the messages in order."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import threading
+from typing import Any, BinaryIO
+
+from lsprotocol import converters
+from lsprotocol import types as lsp
+from pygls import io_
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
+from pygls.protocol import JsonRPCProtocol
+
+RequestId = int | str
+Message = dict[str, Any]
+
+
+class Connection(JsonRPCProtocol):
+    """pygls' framing and serialization, without its dispatch, which cannot stop work that has started."""
+
+    def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
+        super().__init__(self, converters.get_converter())  # type: ignore[arg-type]
+        self.set_writer(io_.StdoutWriter(writer))
+        self._reader = reader
+        # None marks the end of the input, and an exception a message that could not be read.
+        self.inbox: queue.SimpleQueue[Message | JsonRpcException | None] = queue.SimpleQueue()
+        self.cancelled: dict[RequestId, bool] = {}  # Holds every request that awaits its answer.
+        self.edits_received = 0
+        self.input_ended = False
+
+    def start(self) -> None:
+        threading.Thread(target=self._read, name="reader", daemon=True).start()
+
+    def _read(self) -> None:
+        try:
+            io_.run(threading.Event(), self._reader, self, error_handler=self._on_unreadable)
+        finally:
+            self.input_ended = True
+            self.inbox.put(None)
+
+    def _on_unreadable(self, error: Exception, _: type[JsonRpcException]) -> None:
+        self.inbox.put(JsonRpcParseError(f"Parse error: {error}"))
+
+    def structure_message(self, data: Message) -> Message:
+        """Parameters are typed later, by `structure`, so that a failure can still be answered under its id."""
+        return data
+
+    def handle_message(self, message: Any) -> None:
+        """Runs on the reader's thread, so that cancellations and edits are seen while the worker is busy."""
+        if not _is_well_formed(message):
+            self.inbox.put(JsonRpcInvalidRequest())
+            return
+        method = message.get("method")
+        if method == lsp.CANCEL_REQUEST:
+            self._cancel(message.get("params"))
+            return
+        if method == lsp.TEXT_DOCUMENT_DID_CHANGE and "id" not in message:
+            self.edits_received += 1
+        elif method is not None and "id" in message:
+            self.cancelled[message["id"]] = False
+        self.inbox.put(message)
+
+    def _cancel(self, params: Any) -> None:
+        request = params.get("id") if isinstance(params, dict) else None
+        if isinstance(request, RequestId) and request in self.cancelled:
+            self.cancelled[request] = True
+
+    def structure(self, params: Any, kind: Any) -> Any:
+        try:
+            return self._converter.structure(params, kind)
+        except Exception as error:
+            raise JsonRpcInvalidParams(f"Invalid params: expected {kind.__name__}") from error
+
+    def respond(self, request: RequestId, result: Any) -> None:
+        self.cancelled.pop(request, None)
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "result": result})
+
+    def fail(self, request: RequestId | None, error: JsonRpcException) -> None:
+        if request is not None:
+            self.cancelled.pop(request, None)
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": error.to_response_error()})
+
+    def accept_response(self, message: Message) -> None:
+        """Run the callback of one of our own requests. A client that refuses one has simply given no answer."""
+        self._handle_response(message["id"], message.get("result"))
+
+    def _send_data(self, data: Any) -> None:
+        with contextlib.suppress(BrokenPipeError):  # The client is gone, and the reader is about to notice.
+            super()._send_data(data)
+
+    def _report_server_error(self, error: Exception, _: type[Exception]) -> None:
+        """pygls calls this when it cannot serialize a message."""
+        raise error
+
+
+def _is_well_formed(message: Any) -> bool:
+    if not isinstance(message, dict) or not isinstance(message.get("id", 0), RequestId):
+        return False
+    if "method" in message:
+        return isinstance(message["method"], str)
+    return "id" in message and ("result" in message or "error" in message)
