@@ -1,0 +1,1 @@
+"""Each diagnostic rule, declared once, in a file per topic."""

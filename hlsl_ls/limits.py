@@ -1,0 +1,18 @@
+"""The stated limits, all set well above real use. Input past one gets a quick diagnostic."""
+
+from typing import Final
+
+FILE_BYTES: Final = 16 * 1024 * 1024
+INCLUDE_DEPTH: Final = 200
+INCLUDES: Final = 20_000
+PREPROCESSED_CHARACTERS: Final = 32 * 1024 * 1024
+MACRO_EXPANSION_TOKENS: Final = 1_000_000
+BRACKET_DEPTH: Final = 256
+EXPRESSION_DEPTH: Final = 10_000
+TEMPLATE_DEPTH: Final = 256
+TEMPLATE_INSTANCES: Final = 10_000
+ARRAY_ELEMENTS: Final = 2**32 - 1
+INITIALIZER_ELEMENTS: Final = 1_000_000
+CONSTANT_STEPS: Final = 1_000_000
+UNROLL_ITERATIONS: Final = 1024
+LOWERED_INSTRUCTIONS: Final = 1_000_000

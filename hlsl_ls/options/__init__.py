@@ -1,0 +1,1 @@
+"""What a file is compiled with, and the command lines that say so."""

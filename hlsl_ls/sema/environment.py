@@ -1,0 +1,88 @@
+"""What Sema may know of the world outside the piece that it checks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from hlsl_ls.options.options import Options
+from hlsl_ls.source.places import Location, Place
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.results import Body
+    from hlsl_ls.sema.symbols import Function, Symbol
+
+
+class Environment:
+    """Remembers each lookup: a result is good for as long as its lookups give the same symbols."""
+
+    __slots__ = ("_all_names", "_find", "options", "poll", "reads", "saw_all_names")
+
+    def __init__(
+        self,
+        options: Options,
+        find: Callable[[str], tuple[Symbol, ...]],
+        all_names: Callable[[], Iterable[str]],
+        poll: Callable[[], None],
+    ) -> None:
+        # Reduced by `Options.for_pieces`.
+        self.options = options
+        # Raises if the work is no longer wanted. Call it once per statement.
+        self.poll = poll
+        self.reads: dict[str, tuple[Symbol, ...]] = {}
+        self.saw_all_names = False
+        self._find = find
+        self._all_names = all_names
+
+    def lookup(self, name: str) -> tuple[Symbol, ...]:
+        """The symbols of earlier pieces with this simple name, of any namespace, in order.
+
+        A body also sees those of its own head. While a head is declared, its own symbols are not here yet.
+        """
+        found = self.reads.get(name)
+        if found is None:
+            found = self.reads[name] = self._find(name)
+        return found
+
+    def all_names(self) -> Iterable[str]:
+        """Every name in the table, for "did you mean". The result then depends on all of them."""
+        self.saw_all_names = True
+        return self._all_names()
+
+
+class Program(Protocol):
+    """A whole translation unit, for the checks and the lowering that look across pieces."""
+
+    @property
+    def options(self) -> Options:
+        """In full, with stage and entry."""
+
+    @property
+    def symbols(self) -> Sequence[Symbol]:
+        """Every namespace-scope symbol, in order. The same list object for as long as no head changes."""
+
+    @property
+    def functions(self) -> Sequence[Function]:
+        """Every function and method that a head defines, in order."""
+
+    @property
+    def is_incomplete(self) -> bool:
+        """An include is missing, so the absence of something proves nothing."""
+
+    def lookup(self, name: str) -> tuple[Symbol, ...]:
+        """As `Environment.lookup`, at the end of the file."""
+
+    def definition(self, function: Function) -> Function | None:
+        """The declaration of `function` that has its body."""
+
+    def body(self, function: Function) -> Body | None:
+        """The checked body of its definition, made on demand. The same object while nothing it depends on changes."""
+
+    def is_sound(self, function: Function) -> bool:
+        """Neither its definition's head nor its body has an error, of syntax or of Sema."""
+
+    def macro_text(self, name: str) -> str | None:
+        """The expansion of an object-like macro at the end of the file."""
+
+    def locate(self, place: Place) -> Location:
+        """Where the user typed it: for a macro's expansion, the macro's use."""

@@ -1,0 +1,1 @@
+"""Text, positions, and open buffers over the disk."""

@@ -1,0 +1,92 @@
+"""The files that an analysis sees: open buffers over the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections import OrderedDict
+
+import webencodings
+
+from hlsl_ls import limits
+from hlsl_ls.source.text import SourceFile
+
+_CACHED_CHARACTERS = 32 * 1024 * 1024
+
+
+class UnreadableFile(Exception):
+    """A path that cannot be source text. The message is a whole sentence that names it."""
+
+
+def read_text(path: str) -> str:
+    """A regular text file's contents, however it was saved."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device, pipe or socket"
+            raise UnreadableFile(f"'{path}' is {kind}, not a source file")
+        if status.st_size > limits.FILE_BYTES:
+            raise UnreadableFile(f"'{path}' is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+        with open(path, "rb") as stream:
+            text: str = webencodings.decode(stream.read(), "utf-8")[0]
+    except (OSError, ValueError) as error:
+        raise UnreadableFile(f"cannot read '{path}': {getattr(error, 'strerror', error)}") from error
+    if "\0" in text.rstrip("\0"):
+        raise UnreadableFile(f"'{path}' is a binary file, or UTF-16 without a byte order mark")
+    return text.rstrip("\0")
+
+
+class Files:
+    """Paths are absolute and normalized. An unchanged file is the same `SourceFile` object each time."""
+
+    def __init__(self) -> None:
+        self.buffers: dict[str, SourceFile] = {}
+        self._on_disk: OrderedDict[str, tuple[tuple[int, int], SourceFile]] = OrderedDict()
+        self._cached_characters = 0
+
+    def open(self, file: SourceFile) -> None:
+        """From now on, `file` stands in for what is on disk."""
+        self.buffers[file.path] = file
+
+    def close(self, path: str) -> None:
+        self.buffers.pop(path, None)
+
+    def read(self, path: str) -> SourceFile:
+        """Raises `UnreadableFile`."""
+        if buffer := self.buffers.get(path):
+            return buffer
+        try:
+            status = os.stat(path)
+            stamp = (status.st_mtime_ns, status.st_size)
+        except (OSError, ValueError):
+            stamp = (-1, -1)
+        known = self._on_disk.get(path)
+        if known and known[0] == stamp:
+            self._on_disk.move_to_end(path)
+            return known[1]
+        file = SourceFile(path, read_text(path))
+        self._cached_characters += len(file.text) - (len(known[1].text) if known else 0)
+        self._on_disk[path] = (stamp, file)
+        while self._cached_characters > _CACHED_CHARACTERS:
+            self._cached_characters -= len(self._on_disk.popitem(last=False)[1][1].text)
+        return file
+
+    def find(self, folder: str, name: str) -> str | None:
+        """The path that `name` spells from `folder`, as on Windows: either slash, and any case if none is exact."""
+        path = os.path.normpath(os.path.join(folder, name.replace("\\", "/")))
+        if path in self.buffers or os.path.exists(path):
+            return path
+        return self._find_ignoring_case(path)
+
+    def _find_ignoring_case(self, path: str) -> str | None:
+        parent, name = os.path.split(path)
+        if not name:
+            return None
+        folder = parent if os.path.isdir(parent) else self._find_ignoring_case(parent)
+        if folder is None:
+            return None
+        try:
+            matches = [entry for entry in os.listdir(folder) if entry.lower() == name.lower()]
+        except (OSError, ValueError):
+            return None
+        return os.path.join(folder, name if name in matches else min(matches)) if matches else None
