@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from hlsl_ls.ide.edits import Edit, Refused, apply_edits
-from hlsl_ls.ide.lexing import Token, line_break, partner, tokenize
+from hlsl_ls.ide.lexing import CONDITION_KEYWORDS, Token, line_break, partner, tokenize
 
 _CHANGES_TOKENS = "Formatting was refused: it would change the code, and not only its white space."
 _CONDITIONAL = re.compile(r"#\s*(if|elif|else|endif)")
 _BUFFER_KEYWORDS = ("cbuffer", "tbuffer")
 _BEFORE_ATTRIBUTE = ("", ";", "{", "}", "(", ",", ":", "else", "do", ">")
-_STATEMENT_KEYWORDS = ("if", "for", "while", "switch")
 _SPACE = re.compile(r"\s*")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
@@ -29,6 +29,7 @@ class _Part(NamedTuple):
     end: int
     disguise: str
     is_annotation: bool = False
+    cramped: tuple[int, ...] = ()  # Offsets inside it that lack the space after a colon or comma.
 
 
 def format_text(text: str, formatter: Callable[[str], str], start: int = 0, end: int | None = None) -> list[Edit]:
@@ -91,6 +92,7 @@ def _edits(text: str, parts: list[_Part], gaps: list[str]) -> Iterator[Edit]:
         lined_up = part.is_annotation and old not in ("", " ") and not old.strip(" \t") and "\n" not in gap
         if old != new and not lined_up and (new or not _would_fuse(text, previous, part)):
             yield Edit(previous.end, part.start, new)
+        yield from (Edit(offset, offset, " ") for offset in part.cramped)
         previous = part
 
 
@@ -119,13 +121,17 @@ class _Disguiser:
             if token.kind in ("comment", "directive"):
                 yield _Part(token.start, token.end, _disguise_line(token))
             elif (last := self._attribute_end(index) or self._annotation_end(index)) is not None:
-                end = self._tokens[last].end
-                width = len(self._text[token.start : end].splitlines()[0])
-                yield _Part(token.start, end, _comment(width), token.text == ":")
+                yield self._hidden(self._tokens[index : last + 1])
                 index = last
             else:
                 yield from self._code(index)
             index += 1
+
+    def _hidden(self, tokens: list[Token]) -> _Part:
+        start, end = tokens[0].start, tokens[-1].end
+        cramped = tuple(left.end for left, right in pairwise(tokens) if left.text in ":," and left.end == right.start)
+        width = len(self._text[start:end].splitlines()[0]) + len(cramped)
+        return _Part(start, end, _comment(width), tokens[0].text == ":", cramped)
 
     def _code(self, index: int) -> Iterator[_Part]:
         token = self._tokens[index]
@@ -135,7 +141,7 @@ class _Disguiser:
         if token.text in _BUFFER_KEYWORDS:
             brace = next((at for at in range(index, len(self._tokens)) if self._spelling(at) == "{"), None)
             self._needs_semicolon.add(brace and partner(self._tokens, brace))
-        elif token.text in _STATEMENT_KEYWORDS and self._spelling(index + 1) == "(":
+        elif token.text in CONDITION_KEYWORDS and self._spelling(index + 1) == "(":
             self._ends_condition.add(partner(self._tokens, index + 1))
         elif token.text in ("?", "case", "default"):
             self._open_colons += 1

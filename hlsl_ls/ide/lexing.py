@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"(?P<directive>\#(?:{_COMMENT}|{_STRING}|\\\r?\n|[^\r\n])*
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+CONDITION_KEYWORDS = ("if", "for", "while", "switch")
 
 
 class Token(NamedTuple):
@@ -76,3 +77,110 @@ def line_break(text: str) -> str:
     """The line ending that a text already uses."""
     end = line_end(text, 0)
     return "\r\n" if text.startswith("\r\n", end) else text[end : end + 1] or "\n"
+
+
+def logical_line_start(text: str, offset: int) -> int:
+    """The start of the line, or of the first of the lines that backslashes join to it."""
+    start = line_start(text, offset)
+    while text.endswith(("\\\n", "\\\r\n", "\\\r"), 0, start):
+        start = line_start(text, text.rindex("\\", 0, start))
+    return start
+
+
+def restart_point(text: str, offset: int) -> int:
+    """A nearby line start, at or before an offset, that is outside comments: lexing can begin there."""
+    start = logical_line_start(text, offset)
+    opening = text.rfind("/*", 0, start)
+    while opening >= 0 and text.find("*/", opening + 2, start) < 0:
+        start = logical_line_start(text, opening)
+        opening = text.rfind("/*", 0, start)
+    return start
+
+
+def token_around(text: str, offset: int) -> Token | None:
+    """The token, directives taken whole, that starts before an offset and reaches it."""
+    for token in tokenize(text, restart_point(text, offset)):
+        if token.end >= offset:
+            return token if token.start < offset else None
+    return None
+
+
+def is_in_prose(text: str, offset: int) -> bool:
+    """Whether an offset is inside a comment or a string."""
+    for token in tokenize(text, restart_point(text, offset), offset, split_directives=True):
+        if token.end == offset and token.kind == "comment":
+            return not (token.text.startswith("/*") and token.text.endswith("*/", 2))
+        if token.end == offset and token.kind == "string":
+            return not token.text.endswith(token.text[0], 1)
+    return False
+
+
+def tokens_before(text: str, offset: int, reach: int) -> list[Token]:
+    """The code in about `reach` characters before an offset. Inside a directive, only the directive's own tokens."""
+    around = token_around(text, offset)
+    if around is not None and around.kind == "directive":
+        tokens = tokenize(text, around.start, offset, split_directives=True)
+        return [token for token in tokens if token.kind != "comment" and token.text != "\\"]
+    return code_tokens(text, restart_point(text, max(0, offset - reach)), offset)
+
+
+def unclosed_brackets(tokens: list[Token]) -> Iterator[int]:
+    """The indexes of the brackets that are still open after the last token, innermost first."""
+    depth = 0
+    for index in reversed(range(len(tokens))):
+        if tokens[index].text in OPENERS:
+            depth += 1
+        elif tokens[index].text in CLOSERS:
+            if depth == 0:
+                yield index
+            depth = max(depth - 1, 0)
+
+
+def template_arguments_start(tokens: list[Token], last: int) -> int | None:
+    """The index of the `<` after a name that the `>` at `last` closes, if these look like template arguments."""
+    depth = 0
+    for index in range(last, 0, -1):
+        token = tokens[index]
+        if token.text in (">", ">>", "<"):
+            depth += -1 if token.text == "<" else len(token.text)
+        elif token.kind == "mark" and token.text not in (",", "::", "*", "+", "-", "|"):
+            return None
+        if depth == 0:
+            return index if tokens[index - 1].kind == "word" else None
+    return None
+
+
+def operand_start(tokens: list[Token], last: int) -> int | None:
+    """Where the postfix expression that ends with the token `last` starts: `a::b<T>(c)[d].e`."""
+    index = last
+    while index >= 0:
+        token = tokens[index]
+        if token.text in (")", "]", ">", ">>"):
+            is_bracket = token.text in OPENERS
+            opening = partner(tokens, index) if is_bracket else template_arguments_start(tokens, index)
+            if opening is None or not _ends_operand(tokens, opening - 1):
+                return opening if token.text == ")" else None
+            index = opening - 1
+        elif token.kind not in ("word", "number"):
+            return None
+        elif index > 0 and tokens[index - 1].text in (".", "::"):
+            if not _ends_operand(tokens, index - 2):
+                return index - 1
+            index -= 2
+        else:
+            return index
+    return None
+
+
+def _ends_operand(tokens: list[Token], index: int) -> bool:
+    if index < 0:
+        return False
+    token = tokens[index]
+    if token.text in (">", ">>"):
+        return template_arguments_start(tokens, index) is not None
+    if token.text == ")":  # Unless it ends the condition of a statement.
+        opening = partner(tokens, index)
+        return opening is not None and (opening == 0 or tokens[opening - 1].text not in CONDITION_KEYWORDS)
+    return token.text == "]" or (
+        token.kind in ("word", "number") and token.text not in ("return", "else", "case", "do")
+    )

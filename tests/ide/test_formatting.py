@@ -1,0 +1,85 @@
+import pytest
+
+from hlsl_ls.ide.edits import Refused, apply_edits
+from hlsl_ls.ide.formatting import format_text
+from hlsl_ls.server.clang_format import clang_format
+
+
+def formatted(text, folder, start=0, end=None):
+    edits = format_text(text, lambda code: clang_format(code, str(folder / "a.hlsl"), 4, True), start, end)
+    return apply_edits(text, edits)
+
+
+def test_semantics_attributes_and_cbuffers_stay_readable(tmp_path):
+    text = """\
+cbuffer C:register(b0){float4 a:packoffset(c0);}
+Texture2D t;
+[numthreads(8,8,1)]
+void main(uint3 id:SV_DispatchThreadID){
+[unroll] for(int i=0;i<3;i++){x[i]=a?b:c;}
+switch(a){case A:return;}
+}
+float4 shade():SV_Target{return 1.xxxx;}
+"""
+    expected = """\
+cbuffer C : register(b0)
+{
+    float4 a : packoffset(c0);
+}
+Texture2D t;
+[numthreads(8, 8, 1)]
+void main(uint3 id : SV_DispatchThreadID)
+{
+    [unroll] for (int i = 0; i < 3; i++)
+    {
+        x[i] = a ? b : c;
+    }
+    switch (a)
+    {
+    case A:
+        return;
+    }
+}
+float4 shade() : SV_Target
+{
+    return 1.xxxx;
+}
+"""
+    assert formatted(text, tmp_path) == expected
+    assert formatted(expected, tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#define EMPTY\n\nBuffer<float4> ramp EMPTY : register(t0);\n",
+        "struct V\n{\n    float4 clip : SV_Position;\n    uint id     : ID;\n};\n",
+        '#include "b.h"\n#include "a.h"\n#define F(a) \\\n      a+1\n',
+        "Buffer<vector<float, 4> > b;\n",
+        "// clang-format off\nint   a;\n",
+        "void f()\r\n{\r\n    return;\r\n}\r\n",
+    ],
+)
+def test_what_is_left_alone(text, tmp_path):
+    assert formatted(text, tmp_path) == text
+
+
+def test_the_project_style_applies(tmp_path):
+    (tmp_path / ".clang-format").write_text("BasedOnStyle: LLVM\nIndentWidth: 3\nInsertBraces: true\n")
+    assert formatted("void f()\n{\nif (a)\nb();\n}\n", tmp_path) == "void f() {\n   if (a)\n      b();\n}\n"
+
+
+def test_a_range_leaves_the_rest(tmp_path):
+    assert formatted("int  a;\nint  b;\nint  c;\n", tmp_path, 8, 15) == "int  a;\nint b;\nint  c;\n"
+
+
+@pytest.mark.parametrize("output", ["int a; // added", "int b;", "int a"])
+def test_a_change_of_tokens_is_refused(output):
+    with pytest.raises(Refused, match="would change the code"):
+        format_text("int a;", lambda _: output)
+
+
+def test_a_broken_style_file_is_reported(tmp_path):
+    (tmp_path / ".clang-format").write_text("IndentWidth: wide\n")
+    with pytest.raises(Refused, match="clang-format failed"):
+        formatted("int a;", tmp_path)
