@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from hlsl_ls.source.places import Place
+from hlsl_ls.source.places import Place
 
 
 class Attribute(NamedTuple):
@@ -48,6 +47,13 @@ class PackOffset(NamedTuple):
     place: Place
 
 
+class PayloadAccess(NamedTuple):
+    """`: read(caller) : write(miss, closesthit)`."""
+
+    read: frozenset[str]
+    write: frozenset[str]
+
+
 class Annotations(NamedTuple):
     """Everything written in brackets before a declaration and after its colons."""
 
@@ -55,6 +61,7 @@ class Annotations(NamedTuple):
     semantic: Semantic | None = None
     register: Register | None = None
     packoffset: PackOffset | None = None
+    payload_access: PayloadAccess | None = None
 
     def attribute(self, name: str) -> Attribute | None:
         for attribute in self.attributes:

@@ -1,0 +1,1 @@
+"""Entry points, and the checks that look across a whole program."""
