@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 from typing import TYPE_CHECKING, Final
+from weakref import WeakValueDictionary
 
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS
 from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgument, Type
@@ -11,6 +12,7 @@ from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgumen
 if TYPE_CHECKING:
     from hlsl_ls.builtins import records
     from hlsl_ls.sema.scope import Scope
+    from hlsl_ls.sema.templates.cache import Family, Instantiation
     from hlsl_ls.sema.tree import Expression
     from hlsl_ls.source.places import Piece, Place
     from hlsl_ls.syntax import nodes
@@ -39,7 +41,7 @@ class Symbol:
     `builtin` is the record that a built-in symbol was made from.
     """
 
-    __slots__ = ("annotations", "builtin", "extent", "first", "name", "namespace", "owner", "place")
+    __slots__ = ("annotations", "builtin", "extent", "first", "instantiation", "name", "namespace", "owner", "place")
 
     def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...] = ()) -> None:
         self.name = name
@@ -49,6 +51,7 @@ class Symbol:
         self.owner: Type | None = None
         self.first: Symbol = self
         self.annotations = NO_ANNOTATIONS
+        self.instantiation: Instantiation | None = None
         self.builtin: records.Builtin | None = None
 
     @property
@@ -136,15 +139,17 @@ class Function(Symbol):
     """One declaration of a function or method. A prototype has no `block`: `definition_of` finds the one that has.
 
     A method has an `owner`, and a `this` unless `is_static`. `is_const` is the `const` after its parameters.
-    An instance has its `template` and `template_arguments`. A pattern (`is_pattern`) has dependent types: it is
-    checked for the editor's sake, and never lowered. `scope` is what its body sees around the parameters.
+    `is_instance` marks what was instantiated, methods of class templates included. An instance or explicit
+    specialization of a function template has its `template` and `template_arguments`. A pattern (`is_pattern`)
+    has dependent types: it is checked for the editor's sake, and never lowered.
+    `scope` is what its body sees around the parameters.
     """
 
     __slots__ = (
         "block",
         "declared_return_type",
-        "instantiated_at",
         "is_const",
+        "is_instance",
         "is_pattern",
         "is_static",
         "modifiers",
@@ -176,7 +181,7 @@ class Function(Symbol):
         self.row_major = False
         self.template: Template | None = None
         self.template_arguments: tuple[TemplateArgument, ...] = ()
-        self.instantiated_at: Place | None = None
+        self.is_instance = False
 
     @property
     def has_this(self) -> bool:
@@ -289,4 +294,4 @@ class Template(Symbol):
         self.pattern: Symbol | None = None
         self.specializes: Template | None = None
         self.specialized_for: tuple[TemplateArgument, ...] = ()
-        self.instances: dict[object, Symbol] = {}
+        self.instances: WeakValueDictionary[tuple[TemplateArgument, ...], Family] = WeakValueDictionary()
