@@ -1,0 +1,1 @@
+"""An SSA intermediate representation in the manner of LLVM."""

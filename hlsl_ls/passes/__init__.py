@@ -1,0 +1,1 @@
+"""From alloca-form IR to one scalar, optimized function."""
