@@ -185,14 +185,3 @@ class VariableRecord(NamedTuple):
 class NamespaceRecord(NamedTuple):
     name: str
     doc: str
-
-
-Builtin = (
-    tuple[Intrinsic, ...]
-    | ObjectRecord
-    | StructRecord
-    | ConstantRecord
-    | AliasRecord
-    | VariableRecord
-    | NamespaceRecord
-)
