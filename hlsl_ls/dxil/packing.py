@@ -1,0 +1,134 @@
+"""Places signature elements in rows of four components, so that adding an element never moves an earlier one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+ROW_COUNT = 32
+_COLUMNS = 4
+_CLIP_ROWS = 2
+# Within a row, these ranks never decrease from left to right.
+_RANKS = {"Arb": 0, "SV": 1, "TessFactor": 1, "ClipCull": 1, "SGV": 2, "Shadow": 2}
+_NEVER_INDEXED = ("SV", "SGV", "Shadow")
+_CONTINUES_UP, _CONTINUES_DOWN = 1, 2
+
+
+class Packable:
+    """A rectangle of components. Its `row` and `column` stay -1 if it takes no place, or finds none."""
+
+    __slots__ = ("bits", "column", "columns", "interpolation", "interpretation", "row", "rows")
+
+    def __init__(self, interpretation: str, rows: int, columns: int, interpolation: int, bits: int) -> None:
+        self.interpretation = interpretation
+        self.rows = rows
+        self.columns = columns
+        self.interpolation = interpolation
+        self.bits = bits
+        self.row = -1
+        self.column = -1
+
+    @property
+    def takes_place(self) -> bool:
+        return self.interpretation not in ("NotPacked", "Shadow", "NotInSig")
+
+    def links(self, row: int) -> int:
+        """How its `row`th row is tied to the rows around it."""
+        return (_CONTINUES_UP if row > 0 else 0) | (_CONTINUES_DOWN if row < self.rows - 1 else 0)
+
+
+class _Row:
+    __slots__ = ("first", "links", "links_are_final", "ranks")
+
+    def __init__(self) -> None:
+        self.ranks: list[int | None] = [None] * _COLUMNS
+        self.first: Packable | None = None
+        self.links = 0
+        self.links_are_final = False
+
+    def admits(self, element: Packable, links: int) -> bool:
+        if self.first is None:
+            return True
+        if self.first.interpolation not in (0, element.interpolation) or self.first.bits != element.bits:
+            return False
+        if self.links and element.interpretation in _NEVER_INDEXED:
+            return False
+        if element.interpretation == "TessFactor" and self.links & ~links:
+            return False
+        return not (self.links_are_final and links & ~self.links)
+
+    def has_room(self, element: Packable, column: int) -> bool:
+        end = column + element.columns
+        if any(rank is not None for rank in self.ranks[column:end]):
+            return False
+        trial = [*self.ranks[:column], _RANKS[element.interpretation], *self.ranks[end:]]
+        ranks = [rank for rank in trial if rank is not None]
+        return ranks == sorted(ranks)
+
+    def take(self, element: Packable, links: int) -> None:
+        self.first = self.first or element
+        self.links |= links
+        self.links_are_final |= element.interpretation in (*_NEVER_INDEXED, "TessFactor")
+        for column in range(element.column, element.column + element.columns):
+            self.ranks[column] = _RANKS[element.interpretation]
+
+
+class _Grid:
+    def __init__(self, height: int) -> None:
+        self._rows = [_Row() for _ in range(height)]
+
+    def place(self, element: Packable, first_row: int = 0, first_column: int = 0) -> bool:
+        """Puts the element in the first place that suits it."""
+        for top in range(first_row, len(self._rows) - element.rows + 1):
+            rows = self._rows[top : top + element.rows]
+            if not all(row.admits(element, element.links(number)) for number, row in enumerate(rows)):
+                continue
+            for column in range(first_column, _COLUMNS - element.columns + 1):
+                if all(row.has_room(element, column) for row in rows):
+                    element.row, element.column = top, column
+                    for number, row in enumerate(rows):
+                        row.take(element, element.links(number))
+                    return True
+        return False
+
+
+class _Distances:
+    """Clip and cull distances share at most two whole rows, which are set aside when first needed."""
+
+    def __init__(self, grid: _Grid) -> None:
+        self._grid = grid
+        self._inner = _Grid(_CLIP_ROWS)
+        self._reserved: list[int] = []
+
+    def place(self, element: Packable) -> None:
+        if not self._inner.place(element):
+            return
+        missing = element.row + element.rows - len(self._reserved)
+        if missing > 0:
+            block = Packable("ClipCull", missing, _COLUMNS, element.interpolation, element.bits)
+            follows = self._reserved[0] + 1 if self._reserved and element.rows > 1 else 0
+            if not self._grid.place(block, follows):
+                element.row = element.column = -1
+                return
+            self._reserved += range(block.row, block.row + missing)
+        element.row = self._reserved[element.row]
+
+
+def pack_tightly(elements: Iterable[Packable]) -> None:
+    """The packing between two stages, where elements share rows."""
+    grid = _Grid(ROW_COUNT)
+    distances = _Distances(grid)
+    for element in elements:
+        if element.interpretation == "ClipCull":
+            distances.place(element)
+        elif element.takes_place:
+            indexed_factor = element.interpretation == "TessFactor" and element.rows > 1
+            grid.place(element, first_column=_COLUMNS - 1 if indexed_factor else 0)
+
+
+def pack_by_rows(elements: Sequence[Packable]) -> None:
+    """The packing of a vertex shader's inputs: a row, or several, to each element."""
+    row = 0
+    for element in elements:
+        if element.takes_place:
+            element.row, element.column = row, 0
+            row += element.rows
