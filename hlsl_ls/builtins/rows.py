@@ -68,7 +68,8 @@ def _pattern(text: str, over: str) -> Pattern:
     word, first, second, first_letter, second_letter = match.groups()
     variable = word if word in ("T", "E") else ""
     elements = ELEMENTS[{"T": over, "E": "any"}.get(word, word)]
-    sizes = [int(size) for size in (first, second) if size] or [size for size in (first_letter, second_letter) if size]
+    sizes: list[int | str] = [int(size) for size in (first, second) if size]
+    sizes += filter(None, (first_letter, second_letter))
     if len(sizes) == 2:
         return Pattern(Form.MATRIX, elements, variable, sizes[0], sizes[1])
     if sizes:

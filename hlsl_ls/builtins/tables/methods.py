@@ -84,7 +84,8 @@ def _subpass_input(record: ObjectRecord) -> Iterator[Row]:
 
 
 def _buffer_pointer(record: ObjectRecord) -> Iterator[Row]:
-    yield Row("element Get()", "The value that the pointer points to.")
+    for name in ("Get", "GetBufferContents"):
+        yield Row(f"element {name}()", "The value that the pointer points to.")
 
 
 METHODS: dict[Category, Callable[[ObjectRecord], Iterable[Row]]] = {

@@ -59,7 +59,7 @@ class _Sampling:
         self.plain = ["SamplerState s" if separate else "", location]
         self.comparing = ["SamplerComparisonState s" if separate else "", location, "float compare"]
         self.offset = f"int{shape.offsets} offset?" if shape.offsets else ""
-        self.gathers_raw = separate and shape.offsets > 0
+        self.gathers_raw = shape.offsets > 0 and (separate or record.resource_kind == "Texture2DArray")
 
     def samples(self) -> Iterator[Row]:
         size = self.shape.gradients
