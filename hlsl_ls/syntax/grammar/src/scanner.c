@@ -1,0 +1,106 @@
+// Looks ahead to tell template arguments from a comparison, and a cast from parentheses.
+
+#include "tree_sitter/parser.h"
+
+enum Token { LESS, CLOSE_PARENTHESIS, TEMPLATE_OPEN, TEMPLATE_CLOSE, CAST_CLOSE, TYPE_EXPECTED, RECOVERING };
+
+// Where names prove the guess wrong, ambiguity.py parses again with one of these in place of the `<` or `)`.
+enum Override { FORCE_LESS = 1, FORCE_CAST = 2, FORCE_PARENTHESIS = 3 };
+
+// Keeps a long chain of comparisons from taking quadratic time.
+enum { LONGEST_ARGUMENTS = 2048 };
+
+static int32_t take(TSLexer *lexer) {
+  int32_t taken = lexer->lookahead;
+  lexer->advance(lexer, false);
+  return taken;
+}
+
+static bool take_if(TSLexer *lexer, int32_t wanted) { return lexer->lookahead == wanted && take(lexer); }
+
+static bool is_space(int32_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+static bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
+
+static bool is_word(int32_t c) { return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'; }
+
+static int32_t next_visible(TSLexer *lexer) {
+  while (is_space(lexer->lookahead)) take(lexer);
+  return lexer->lookahead;
+}
+
+// Whether what follows can only be an operand: a sign could be a binary operator, and does not count.
+static bool operand_follows(TSLexer *lexer) {
+  int32_t c = next_visible(lexer);
+  if (is_word(c) || c == '(' || c == '~' || c == '"' || c == '\'') return true;
+  take(lexer);
+  if (c == '!') return lexer->lookahead != '=';
+  if (c == '.') return is_digit(lexer->lookahead);
+  if (c == ':') return lexer->lookahead == ':';
+  return (c == '+' || c == '-') && take_if(lexer, c) && (is_word(next_visible(lexer)) || lexer->lookahead == '(');
+}
+
+// Moves past the `>` that matches a `<`, if what lies between could be template arguments.
+static bool skip_arguments(TSLexer *lexer) {
+  int angles = 1, brackets = 0, conditionals = 0;
+  for (int length = 0; length < LONGEST_ARGUMENTS && !lexer->eof(lexer); length++) {
+    int32_t c = take(lexer);
+    if (c == ';' || c == '{' || c == '}') return false;
+    if (c == '(' || c == '[') brackets++;
+    if ((c == ')' || c == ']' || c == FORCE_CAST || c == FORCE_PARENTHESIS) && --brackets < 0) return false;
+    if (brackets) continue;
+    if (c == '?') conditionals++;
+    if (c == ':' && !take_if(lexer, ':') && --conditionals < 0) return false;
+    if (c == '!') take_if(lexer, '=');
+    if (c == '=' && !take_if(lexer, '=')) return false;
+    if (c == '<' && !take_if(lexer, '<') && !take_if(lexer, '=')) angles++;
+    if (c == '>' && !take_if(lexer, '=') && --angles == 0) return conditionals == 0;
+  }
+  return false;
+}
+
+static bool opens_arguments(TSLexer *lexer, const bool *expected) {
+  if (!expected[LESS]) return true;
+  if (!skip_arguments(lexer)) return false;
+  if (expected[TYPE_EXPECTED] || expected[TEMPLATE_CLOSE]) return true;
+  int32_t c = next_visible(lexer);
+  if (c == '(' || c == ':') return true;
+  return c != '>' && c != '+' && c != '-' && !operand_follows(lexer);
+}
+
+static bool produce(TSLexer *lexer, enum Token token) {
+  lexer->result_symbol = token;
+  return true;
+}
+
+bool tree_sitter_hlsl_external_scanner_scan(void *state, TSLexer *lexer, const bool *expected) {
+  if (expected[RECOVERING]) return false;
+  while (is_space(lexer->lookahead)) lexer->advance(lexer, true);
+  int32_t c = lexer->lookahead;
+  if (c != '<' && c != '>' && c != ')' && c > FORCE_PARENTHESIS) return false;
+  take(lexer);
+  lexer->mark_end(lexer);
+  switch (c) {
+    case '<':
+      if (lexer->lookahead == '<' || lexer->lookahead == '=') return false;
+      return expected[TEMPLATE_OPEN] && opens_arguments(lexer, expected) && produce(lexer, TEMPLATE_OPEN);
+    case '>':
+      return expected[TEMPLATE_CLOSE] && lexer->lookahead != '=' && produce(lexer, TEMPLATE_CLOSE);
+    case ')':
+      return expected[CAST_CLOSE] && (!expected[CLOSE_PARENTHESIS] || operand_follows(lexer)) && produce(lexer, CAST_CLOSE);
+    case FORCE_LESS:
+      return expected[LESS] && produce(lexer, LESS);
+    case FORCE_CAST:
+      return expected[CAST_CLOSE] && produce(lexer, CAST_CLOSE);
+    case FORCE_PARENTHESIS:
+      return expected[CLOSE_PARENTHESIS] && produce(lexer, CLOSE_PARENTHESIS);
+    default:
+      return false;
+  }
+}
+
+// The scanner keeps no state.
+void *tree_sitter_hlsl_external_scanner_create(void) { return NULL; }
+void tree_sitter_hlsl_external_scanner_destroy(void *state) {}
+unsigned tree_sitter_hlsl_external_scanner_serialize(void *state, char *buffer) { return 0; }
+void tree_sitter_hlsl_external_scanner_deserialize(void *state, const char *buffer, unsigned length) {}

@@ -1,0 +1,104 @@
+"""Syntax errors, and their wording."""
+
+import re
+from typing import Final, NamedTuple
+
+from tree_sitter import Node as TreeNode
+
+
+class SyntaxProblem(NamedTuple):
+    """A syntax error. If `insertion` is not empty, typing it at `insertion_offset` mends the error.
+
+    A missing `;` is an empty range at the end of the token before it; other errors cover the unexpected token.
+    """
+
+    start: int
+    end: int
+    message: str
+    insertion: str = ""
+    insertion_offset: int = 0
+
+
+UNUSED_KEYWORDS: Final = frozenset(
+    {"asm", "catch", "char", "const_cast", "delete", "dynamic_cast", "explicit", "friend", "goto", "long", "mutable"}
+    | {"new", "private", "protected", "public", "reinterpret_cast", "short", "signed", "static_cast", "throw", "try"}
+    | {"typeid", "union", "virtual"}
+)
+
+_AFTER: Final = {
+    "expression_statement": "after expression",
+    "return_statement": "after return statement",
+    "do_statement": "after do/while statement",
+    "for_statement": "in 'for' statement specifier",
+    "alias_declaration": "after alias declaration",
+    "using_declaration": "after using declaration",
+    "static_assertion": "after static_assert",
+}
+_UNSUPPORTED: Final = {
+    "->": "operator is not supported",
+    "...": "variadic arguments are unsupported in HLSL",
+    "'": "missing terminating ' character",
+    '"': "missing terminating '\"' character",
+}
+_INDIRECTIONS: Final = {"*": "pointers", "&": "references", "&&": "references"}
+_WORD: Final = re.compile(r"[A-Za-z_$][\w$]*")
+
+
+def describe_token(found: str) -> str | None:
+    """The message for a token that is wrong wherever it stands."""
+    if found in UNUSED_KEYWORDS:
+        return f"'{found}' is a reserved keyword in HLSL"
+    return _UNSUPPORTED.get(found)
+
+
+def describe_surplus(found: str) -> str:
+    """The message for a token that the parse went on without."""
+    if found in _INDIRECTIONS:
+        return f"unexpected '{found}': {_INDIRECTIONS[found]} are unsupported in HLSL"
+    if found == "}":
+        return "extraneous closing brace ('}')"
+    return f"extraneous '{found}'" if found in (")", "]") else f"unexpected '{found}'"
+
+
+def describe_missing(token: TreeNode, found: str) -> str:
+    """The message for a `token` that repair put into the tree, before the text `found`."""
+    owner = token.parent
+    assert owner is not None
+    if token.type == "identifier":
+        return _describe_missing_name(token, owner, found)
+    if token.type == ";":
+        return _describe_missing_semicolon(owner)
+    if token.type == "(" and owner.type.endswith("_statement"):
+        return f"expected '(' after '{owner.children[0].type}'"
+    return f"expected '{token.type}'"
+
+
+def _describe_missing_name(token: TreeNode, owner: TreeNode, found: str) -> str:
+    if owner.type == "parameter":
+        return "expected parameter declarator"
+    if owner.child_by_field_name("name") == token or owner.type in ("semantic", "register", "pack_offset"):
+        return f"expected identifier; '{found}' is a keyword" if _WORD.fullmatch(found) else "expected identifier"
+    if owner.child_by_field_name("type") == token and owner.type != "cast_expression":
+        return "expected a type"
+    return "expected expression"
+
+
+def _describe_missing_semicolon(owner: TreeNode) -> str:
+    if owner.type in _AFTER:
+        is_in_for = owner.parent is not None and owner.parent.child_by_field_name("initializer") == owner
+        return f"expected ';' {_AFTER['for_statement' if is_in_for else owner.type]}"
+    if owner.type == "jump_statement":
+        return f"expected ';' after {owner.children[0].type} statement"
+    if owner.type == "function_declaration":
+        return "expected function body after function declarator"
+    last = owner.children[-2]
+    if last.type in ("struct_specifier", "enum_specifier"):
+        return f"expected ';' after {last.children[0].type}"
+    scope = owner.parent
+    if scope is not None and scope.type == "declaration_list":
+        scope = scope.parent
+    if scope is None or scope.type in ("translation_unit", "namespace_definition", "buffer_declaration"):
+        return "expected ';' after top level declarator"
+    if scope.type == "for_statement":
+        return f"expected ';' {_AFTER['for_statement']}"
+    return "expected ';' at end of declaration" + (" list" if scope.type == "struct_specifier" else "")

@@ -1,0 +1,174 @@
+"""Mends text until it parses.
+
+The recognizer stops at the first token that cannot be right. Small edits there are tried on a copy of its stack, and
+the one that lets it read furthest wins: insert a token, close what is open, drop tokens, or both of the last two.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from hlsl_ls.syntax._binding import recognize
+
+_MOST_REPAIRS: Final = 40
+_MOST_CLOSERS: Final = 8
+_MOST_DROPPED: Final = 12
+# An edit is as good as any once the parse has got this many characters further.
+_HORIZON: Final = 160
+_WINDOW: Final = 4 * _HORIZON
+# With fewer good tokens than this since the last repair, an error is taken for its consequence.
+_TOKENS_BETWEEN_MISTAKES: Final = 3
+
+_NAME: Final = b"_"
+# The first of these that fits brings any construct nearer to its end.
+_CLOSERS: Final = (b")", b"]", b"}", b";", b":", b">", _NAME, b"while", b"(", b"{", b"=", b"::")
+_SINGLE_TOKENS: Final = (b";", b")", b"]", b",", _NAME, b":", b">", b"(", b"{", b"}")
+_TOKEN: Final = re.compile(
+    rb"""\.?\d[\w.]*|[\w$]+|"(?:[^"\\]|\\.)*"|'[^' ]+'|\.\.\.|->|::|&&|\|\||\+\+|--|[-+*/<>=!]=|[^ ]|$""", re.S
+)
+_VISIBLE: Final = re.compile(rb"[^ ]|$", re.S)
+
+
+class Repair(NamedTuple):
+    """Tokens inserted at `offset`, and text dropped from `found` to `resume`; offsets are those of the original text."""
+
+    offset: int
+    tokens: tuple[bytes, ...]
+    found: int
+    resume: int
+    is_consequence: bool
+
+    @property
+    def insertion(self) -> bytes:
+        return _spell(self.tokens)
+
+
+class _Edit(NamedTuple):
+    cost: float
+    stack: bytes
+    tokens: tuple[bytes, ...]
+    found: int
+    resume: int
+
+
+def token_at(text: bytes, offset: int) -> bytes:
+    """The token that starts at `offset`; empty at the end."""
+    token = _TOKEN.match(text, offset)
+    return token.group() if token else b""
+
+
+def is_valid(text: bytes) -> bool:
+    return recognize(b"", text, len(text) + 1)[0]
+
+
+def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
+    """Valid text and the repairs that made it, in order. What is dropped is overwritten with spaces."""
+    repairs: list[Repair] = []
+    stack, position = b"", 0
+    while True:
+        is_accepted, after, length, last_start, count = recognize(stack, text[position:], len(text) + 1)
+        if is_accepted:
+            break
+        found = position + length
+        edit = None
+        if len(repairs) < _MOST_REPAIRS and found < len(text):
+            edits = list(_edits_at(text, after, found))
+            if count > 1 and position + last_start > editable_from:
+                before = recognize(stack, text[position:], last_start)[1]
+                edits += _statement_ends_at(before, position + last_start)
+            # If nothing helps yet, drop the token and look again.
+            edit = _best(text, edits, found) or _Edit(0, after, (), found, _after_token(text, found))
+        edit = edit or _Edit(0, after, tuple(_closers(after, 2 * len(after) + 8)), found, len(text))
+        is_consequence = bool(repairs) and count < _TOKENS_BETWEEN_MISTAKES
+        offset = position + len(text[position : edit.found].rstrip(b" "))
+        repairs.append(Repair(offset, edit.tokens, edit.found, edit.resume, is_consequence))
+        if edit.resume == len(text) and not _progress(text, edit):
+            break
+        insertion = _spell(edit.tokens)
+        stack, position = (
+            recognize(edit.stack, insertion + text[edit.resume :][:_WINDOW], len(insertion))[1],
+            edit.resume,
+        )
+    return _apply(text, repairs), repairs
+
+
+def _apply(text: bytes, repairs: list[Repair]) -> bytes:
+    parts: list[bytes] = []
+    position = 0
+    for repair in repairs:
+        parts += text[position : repair.offset], repair.insertion, b" " * (repair.resume - repair.offset)
+        position = repair.resume
+    return b"".join([*parts, text[position:]])
+
+
+def _spell(tokens: tuple[bytes, ...]) -> bytes:
+    return b"".join(b" " + token + b" " for token in tokens)
+
+
+def _closers(stack: bytes, most: int) -> Iterator[bytes]:
+    """Tokens that close what is open, innermost first."""
+    for _ in range(most):
+        if recognize(stack, b"", 1)[0]:
+            return
+        for token in _CLOSERS:
+            _, after, _, _, count = recognize(stack, token, len(token))
+            if count:
+                stack = after
+                yield token
+                break
+        else:
+            return
+
+
+def _edits_at(text: bytes, stack: bytes, found: int) -> Iterator[_Edit]:
+    closers = tuple(_closers(stack, _MOST_CLOSERS))
+    for rank, token in enumerate(_SINGLE_TOKENS):
+        yield _Edit(_cost((token,)) + rank * 0.03, stack, (token,), found, found)
+    resume, dropped = found, 0.0
+    for count in range(_MOST_DROPPED):
+        for length in range(0 if count else 2, len(closers) + 1):
+            yield _Edit(dropped + _cost(closers[:length]), stack, closers[:length], found, resume)
+        token = token_at(text, resume)
+        if not token or (count and token in b"{}"):
+            return
+        dropped += 4 if token in b"{}" else 1.2
+        resume = _after_token(text, resume)
+
+
+def _statement_ends_at(stack: bytes, start: int) -> Iterator[_Edit]:
+    """Edits for when the token before the rejected one already belongs to the next statement."""
+    closers = tuple(_closers(stack, _MOST_CLOSERS))
+    if b";" in closers:
+        tokens = closers[: closers.index(b";") + 1]
+        yield _Edit(_cost(tokens) + 0.1, stack, tokens, start, start)
+
+
+def _cost(tokens: tuple[bytes, ...]) -> int:
+    # Braces are seldom what is missing, and a wrong one shows only far away.
+    return sum(4 if token in b"{}" else 1 for token in tokens)
+
+
+def _after_token(text: bytes, offset: int) -> int:
+    visible = _VISIBLE.search(text, offset + len(token_at(text, offset)))
+    return visible.start() if visible else len(text)
+
+
+def _progress(text: bytes, edit: _Edit) -> int:
+    """The offset up to which the text parses after the edit (past the end if all of it does); 0 if no token does."""
+    insertion = _spell(edit.tokens)
+    trial = insertion + text[edit.resume : edit.resume + _WINDOW]
+    is_accepted, _, position, _, count = recognize(edit.stack, trial, len(insertion) + _HORIZON)
+    if is_accepted:
+        return len(text) + _HORIZON
+    return edit.resume + position - len(insertion) if count > len(edit.tokens) else 0
+
+
+def _best(text: bytes, edits: list[_Edit], found: int) -> _Edit | None:
+    best, furthest = None, found
+    for edit in sorted(edits, key=lambda edit: edit.cost):
+        progress = _progress(text, edit)
+        if progress >= found + _HORIZON:
+            return edit
+        if progress > furthest:
+            best, furthest = edit, progress
+    return best

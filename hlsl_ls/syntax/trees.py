@@ -1,0 +1,77 @@
+"""Makes an error-free tree-sitter tree of any text, with the offsets of that text."""
+
+from typing import Final
+
+from tree_sitter import Node as TreeNode
+from tree_sitter import Parser, Tree
+
+from hlsl_ls.syntax.language import LANGUAGE
+from hlsl_ls.syntax.problems import SyntaxProblem, describe_missing, describe_surplus, describe_token
+from hlsl_ls.syntax.repair import Repair, is_valid, mend, token_at
+
+# The grammar starts at declarations, so bodies and expressions are parsed inside these.
+FUNCTION_HEAD: Final = b"void f()"
+RETURN_HEAD: Final = b"void f(){return "
+RETURN_TAIL: Final = b";}"
+
+# White space becomes spaces. Other control characters would be taken for the scanner's overrides.
+_PLAIN: Final = bytes.maketrans(bytes(range(32)), b"`" * 9 + b" " * 5 + b"`" * 18)
+
+
+def encode(text: str) -> bytes:
+    """One byte for each character."""
+    return text.encode("ascii", "replace").translate(_PLAIN)
+
+
+def parse_tree(head: bytes, text: bytes, tail: bytes, start: int = 0) -> tuple[TreeNode | None, list[SyntaxProblem]]:
+    """Parses `head + text + tail`, with `text` placed at offset `start`. What repair inserts takes up no room."""
+    source = head + text + tail
+    mended, repairs = (source, []) if is_valid(source) else mend(source, len(head))
+    # A repair can change how the scanner reads the text before it.
+    if repairs and not is_valid(mended):
+        found = max(repairs[0].found - len(head), 0)
+        return None, [SyntaxProblem(start + found, start + min(found + 1, len(text)), "invalid syntax")]
+    tree = Parser(LANGUAGE).parse(mended)
+    problems = []
+    for repair in repairs:
+        if not repair.is_consequence:
+            problems.append(_moved(_explain(repair, source, tree), start - len(head), start, start + len(text)))
+        if repair.tokens:
+            _resize(tree, repair.offset, len(repair.insertion), 0)
+    if len(head) != start:
+        _resize(tree, 0, len(head), start)
+    return tree.root_node, problems
+
+
+def returned_value(root: TreeNode) -> TreeNode | None:
+    """The expression between RETURN_HEAD and RETURN_TAIL."""
+    values = root.children[0].children[-1].children[1].named_children
+    return values[0] if values else None
+
+
+def _resize(tree: Tree, offset: int, old: int, new: int) -> None:
+    tree.edit(offset, offset + old, offset + new, (0, offset), (0, offset + old), (0, offset + new))
+
+
+def _moved(problem: SyntaxProblem, distance: int, lowest: int, highest: int) -> SyntaxProblem:
+    start, end, offset = (
+        min(max(offset + distance, lowest), highest)
+        for offset in (problem.start, problem.end, problem.insertion_offset)
+    )
+    return SyntaxProblem(start, end, problem.message, problem.insertion, offset)
+
+
+def _explain(repair: Repair, source: bytes, tree: Tree) -> SyntaxProblem:
+    found = token_at(source, repair.found).decode()
+    start, end = repair.found, repair.found + len(found)
+    if message := describe_token(found):
+        return SyntaxProblem(start, end, message)
+    if not repair.tokens:
+        return SyntaxProblem(start, end, describe_surplus(found))
+    first = repair.tokens[0].decode()
+    token = tree.root_node.descendant_for_byte_range(repair.offset + 1, repair.offset + 1 + len(first))
+    assert token is not None
+    if first == ";" or not found:
+        start = end = repair.offset
+    is_whole_repair = len(repair.tokens) == 1 and repair.resume == repair.found and token.type != "identifier"
+    return SyntaxProblem(start, end, describe_missing(token, found), first if is_whole_repair else "", repair.offset)
