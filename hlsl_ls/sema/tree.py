@@ -12,9 +12,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 if TYPE_CHECKING:
+    from hlsl_ls.builtins.records import Intrinsic
     from hlsl_ls.sema.symbols import Field, Function, Variable
     from hlsl_ls.sema.types import Type
 
@@ -232,7 +233,7 @@ class Convert(Expression):
 
 
 class Construct(Expression):
-    """`float4(a, b)` or `{a, {b, c}}`: the leaves of `parts` in a row, each converted to the leaf of `type` it fills."""
+    """`float4(a, b)` or `{a, {b, c}}`: the leaves of `parts` in a row, each converted to the leaf that it fills."""
 
     __slots__ = ("parts",)
 
@@ -416,7 +417,7 @@ class IntrinsicCall(Expression):
         type: Type,
         start: int,
         end: int,
-        intrinsic: Any,
+        intrinsic: Intrinsic,
         receiver: Expression | None,
         arguments: Sequence[Expression],
         access: int = VALUE,

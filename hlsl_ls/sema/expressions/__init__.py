@@ -1,0 +1,29 @@
+"""Checks expressions. Nothing here raises on bad input: what fails is reported, and has the error type."""
+
+from hlsl_ls.sema.expressions.checker import check_expression
+from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided
+from hlsl_ls.sema.expressions.conversions import convert
+from hlsl_ls.sema.expressions.positions import (
+    as_condition,
+    check_condition,
+    check_discarded,
+    check_initializer,
+    check_integer,
+    check_selector,
+)
+from hlsl_ls.sema.expressions.shapes import concrete_type
+
+__all__ = [
+    "as_condition",
+    "check_condition",
+    "check_discarded",
+    "check_expression",
+    "check_initializer",
+    "check_integer",
+    "check_selector",
+    "concrete_type",
+    "convert",
+    "evaluate",
+    "fold",
+    "is_undecided",
+]

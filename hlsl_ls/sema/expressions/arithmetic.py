@@ -1,0 +1,95 @@
+"""Arithmetic on single constants, in the range and precision of an HLSL scalar type."""
+
+from __future__ import annotations
+
+import math
+import operator
+import struct
+from collections.abc import Callable
+from typing import Any, Final
+
+from hlsl_ls.sema.tree import Number
+from hlsl_ls.sema.types import BOOL, FLOAT, ScalarKind, ScalarType
+
+COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_PLAIN: Final[dict[str, Callable[[Any, Any], Number]]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+}
+_NARROW_FLOATS: Final = {16: struct.Struct("<e"), 32: struct.Struct("<f")}
+
+
+def integer_range(scalar: ScalarType) -> tuple[int, int]:
+    if scalar.kind is ScalarKind.SIGNED:
+        return -(1 << scalar.bits - 1), (1 << scalar.bits - 1) - 1
+    return 0, (1 << scalar.bits) - 1
+
+
+def cast(value: Number, scalar: ScalarType) -> Number:
+    """Integers wrap around; a float that is too large for an integer type gives the nearest that it has."""
+    if scalar.is_float:
+        packing = _NARROW_FLOATS.get(scalar.bits)
+        try:
+            return float(packing.unpack(packing.pack(value))[0] if packing else value)
+        except (OverflowError, struct.error):
+            return math.copysign(math.inf, value)
+    if scalar is BOOL:
+        return value != 0
+    if type(value) is int and 0 <= value < 0x8000:
+        return value
+    low, high = integer_range(scalar)
+    if isinstance(value, float):
+        return 0 if math.isnan(value) else int(min(max(value, low), high))
+    return ((value - low) & (high - low)) + low
+
+
+def bits_of(value: Number) -> int:
+    """The bits of a 32-bit integer or float."""
+    if isinstance(value, float):
+        return int.from_bytes(_NARROW_FLOATS[32].pack(cast(value, FLOAT)), "little")
+    return value & 0xFFFFFFFF
+
+
+def unary(symbol: str, value: Number, scalar: ScalarType) -> Number:
+    if symbol == "!":
+        return not value
+    if symbol == "~":
+        return cast(~int(value), scalar)
+    return cast(-value, scalar) if symbol == "-" else value
+
+
+def binary(symbol: str, left: Number, right: Number, scalar: ScalarType) -> Number | None:
+    """The result of an operation on two values of type `scalar`; None where an integer is divided by zero."""
+    if symbol in _PLAIN:
+        return cast(_PLAIN[symbol](left, right), scalar)
+    if symbol in COMPARISONS:
+        return COMPARISONS[symbol](left, right)
+    if scalar.is_float:
+        return cast(_divide_floats(left, right) if symbol == "/" else _float_remainder(left, right), scalar)
+    left, right = int(left), int(right)
+    if symbol in ("<<", ">>"):
+        count = right & (scalar.bits - 1)
+        return cast(left << count if symbol == "<<" else left >> count, scalar)
+    if right == 0:
+        return None
+    quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    return cast(quotient if symbol == "/" else left - quotient * right, scalar)
+
+
+def _divide_floats(left: float, right: float) -> float:
+    return left / right if right else left * math.copysign(math.inf, right)
+
+
+def _float_remainder(left: float, right: float) -> float:
+    return math.fmod(left, right) if right and math.isfinite(left) else math.nan

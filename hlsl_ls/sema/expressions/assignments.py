@@ -1,0 +1,96 @@
+"""The operators that change storage, and what they may change."""
+
+from __future__ import annotations
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.diagnostics.rule import Note
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import operators, shapes
+from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_loss
+from hlsl_ls.sema.symbols import Storage, Variable
+from hlsl_ls.sema.tree import Expression
+from hlsl_ls.sema.types import BOOL, EnumType, NumericType, with_scalar
+from hlsl_ls.syntax import nodes
+
+
+def why_not_writable(target: Expression) -> tuple[str, Variable | None]:
+    """What makes an expression unfit to be changed, and the declaration that is to blame."""
+    while True:
+        if isinstance(target, tree.Swizzle) and len(set(target.picks)) < len(target.picks):
+            return "a swizzle that repeats a component", None
+        if isinstance(target, tree.Member) and target.field.is_const:
+            return f"the const field '{target.field.name}'", target.field
+        if not isinstance(target, tree.Member | tree.Swizzle | tree.Index):
+            break
+        target = target.base
+    if isinstance(target, tree.Reference):
+        variable = target.variable
+        kind = "uniform" if variable.storage is Storage.UNIFORM else "const variable"
+        return f"the {kind} '{variable.name}'", variable
+    if isinstance(target, tree.ObjectIndex | tree.Contents):
+        return f"an element of the read-only '{target.base.type}'", None
+    if isinstance(target, tree.This):
+        return "the object of a const method", None
+    return "a read-only value" if target.access else "a temporary value", None
+
+
+def _reject_target(context: Context, node: nodes.Node, at: Span, target: Expression, *rest: Expression) -> Expression:
+    reason, variable = why_not_writable(target)
+    notes = [Note(variable.place, f"'{variable.name}' is declared here")] if variable and variable.place else []
+    return reject(context, rules.NOT_ASSIGNABLE, node, f"cannot assign to {reason}", target, *rest, at=at, notes=notes)
+
+
+def assign(context: Context, node: nodes.Assignment, target: Expression, value: Expression) -> Expression:
+    type_ = target.type
+    if type_.is_unknown or value.type.is_unknown:
+        return invalid(node, target, value)
+    if target.access != tree.WRITABLE:
+        return _reject_target(context, node, operators.operator_span(node), target, value)
+    if node.operator != "=":
+        return _update(context, node, target, value)
+    if value.type is not type_:
+        value = convert(context, value, type_, operators.operator_span(node))
+    return tree.Assign(type_, node.start, node.end, target, value)
+
+
+def _update(context: Context, node: nodes.Assignment, target: Expression, value: Expression) -> Expression:
+    operator = node.operator[:-1]
+    left, right = shapes.as_numeric(target.type), shapes.as_numeric(value.type)
+    problem: str | None
+    if isinstance(target.type, EnumType) and value.type is target.type:
+        left = right = target.type.underlying
+    if left is None or right is None:
+        problem = operators.refusal(node.operator, value.type if left else target.type)
+    elif left.scalar is BOOL and operator not in ("&", "|", "^"):
+        problem = f"operator '{node.operator}' cannot change a bool"
+    else:
+        problem = operators.operation_problem(operator, left, right)
+    if problem or left is None or right is None:
+        at = operators.operator_span(node)
+        return reject(context, rules.INVALID_OPERAND, node, problem or "", target, value, at=at)
+    working = with_scalar(left, operators.operation_scalar(operator, left.scalar, right.scalar))
+    value = operators.as_number(value)
+    if operator in operators.SHIFTS and shapes.reshaping(right, working):
+        value = coerce(value, working)
+    value = convert(context, value, working)
+    if value.type is not working:
+        return invalid(node, target, value)
+    if working is not left:
+        warn_of_loss(context, value, working, left, None)
+    return tree.Update(target.type, node.start, node.end, operator, target, value, False)
+
+
+def step(context: Context, node: nodes.Unary, target: Expression) -> Expression:
+    """`++` and `--`."""
+    type_ = target.type
+    at = (node.end - 2, node.end) if node.is_postfix else (node.start, node.start + 2)
+    if target.access != tree.WRITABLE:
+        return _reject_target(context, node, at, target)
+    if not isinstance(type_, NumericType):
+        return reject(context, rules.INVALID_OPERAND, node, operators.refusal(node.operator, type_), target, at=at)
+    if type_.scalar is BOOL:
+        message = f"operator '{node.operator}' cannot change a bool"
+        return reject(context, rules.INVALID_OPERAND, node, message, target, at=at)
+    one = tree.Constant(type_, *at, (1.0 if type_.scalar.is_float else 1,) * type_.count)
+    return tree.Update(type_, node.start, node.end, node.operator[0], target, one, node.is_postfix)

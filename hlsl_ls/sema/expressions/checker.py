@@ -1,0 +1,162 @@
+"""Walks the syntax of an expression, operands first, and hands each construct to the module that knows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import access, assignments, calls, construction, literals, names, operators
+from hlsl_ls.sema.expressions.conversions import invalid, reject
+from hlsl_ls.sema.tree import Expression
+from hlsl_ls.sema.types import ObjectType, StructType
+from hlsl_ls.syntax import nodes
+
+
+def check_expression(context: Context, node: nodes.Expression) -> Expression:
+    """The typed expression. It may have a literal type, which its consumer converts or settles."""
+    return _CHECKERS[type(node)](context, node)
+
+
+def _parenthesized(context: Context, node: nodes.Parenthesized) -> Expression:
+    operand = check_expression(context, node.operand)
+    operand.start, operand.end = node.start, node.end
+    return operand
+
+
+def _ambiguous(context: Context, node: nodes.Ambiguous) -> Expression:
+    return check_expression(context, node.settle(context.is_type_or_template))
+
+
+def _unary(context: Context, node: nodes.Unary) -> Expression:
+    operand = check_expression(context, node.operand)
+    if operand.type.is_unknown:
+        return invalid(node, operand)
+    if node.operator in ("++", "--"):
+        return assignments.step(context, node, operand)
+    if type(operand.type) is StructType:
+        at = node.start, node.start + 1
+        if (call := calls.call_operator(context, node, node.operator, at, operand, [])) is not None:
+            return call
+    return operators.unary(context, node, operand)
+
+
+def _binary(context: Context, node: nodes.Binary) -> Expression:
+    left = _CHECKERS[type(node.left)](context, node.left)
+    right = _CHECKERS[type(node.right)](context, node.right)
+    if type(left.type) is StructType:
+        at = operators.operator_span(node)
+        call = calls.call_operator(context, node, node.operator, at, left, [right], has_fallback=node.operator == ",")
+        if call is not None:
+            return call
+    if node.operator == ",":
+        return operators.comma(node, left, right)
+    return operators.binary(context, node, left, right)
+
+
+def _assignment(context: Context, node: nodes.Assignment) -> Expression:
+    target = _CHECKERS[type(node.left)](context, node.left)
+    value = _CHECKERS[type(node.right)](context, node.right)
+    return assignments.assign(context, node, target, value)
+
+
+def _conditional(context: Context, node: nodes.Conditional) -> Expression:
+    condition = check_expression(context, node.condition)
+    then = check_expression(context, node.then)
+    return operators.conditional(context, node, condition, then, check_expression(context, node.otherwise))
+
+
+def _cast(context: Context, node: nodes.Cast) -> Expression:
+    target = context.resolve_type(node.type).plain
+    return construction.cast(context, node, check_expression(context, node.operand), target)
+
+
+def _arguments(context: Context, node: nodes.Call) -> list[Expression]:
+    return [_CHECKERS[type(argument)](context, argument) for argument in node.arguments]
+
+
+def _call(context: Context, node: nodes.Call) -> Expression:
+    callee = node.callee
+    while isinstance(callee, nodes.Parenthesized):
+        callee = callee.operand
+    if isinstance(callee, nodes.Name):
+        return calls.call_name(context, node, callee, _arguments(context, node))
+    if isinstance(callee, nodes.Member):
+        receiver = check_expression(context, callee.base)
+        return calls.call_method(context, node, callee, receiver, _arguments(context, node))
+    if isinstance(callee, nodes.TypeSpecifier):
+        return construction.construct(context, node, context.resolve_type(callee).plain, _arguments(context, node))
+    return calls.call_value(context, node, check_expression(context, callee), _arguments(context, node))
+
+
+def _member(context: Context, node: nodes.Member) -> Expression:
+    return access.member(context, node, _CHECKERS[type(node.base)](context, node.base))
+
+
+def _subscript(context: Context, node: nodes.Subscript) -> Expression:
+    inner = node.base
+    if not (isinstance(inner, nodes.Subscript) and isinstance(inner.base, nodes.Member)):
+        return _index(context, node, check_expression(context, inner))
+    owner = check_expression(context, inner.base.base)
+    if isinstance(owner.type, ObjectType) and inner.base.name.text == (owner.type.record.indexer or None):
+        level = check_expression(context, inner.index)
+        return access.object_subscript(context, node, owner, check_expression(context, node.index), level)
+    return _index(context, node, _index(context, inner, access.member(context, inner.base, owner)))
+
+
+def _index(context: Context, node: nodes.Subscript, base: Expression) -> Expression:
+    index = check_expression(context, node.index)
+    if type(base.type) is StructType:
+        call = calls.call_operator(context, node, "[]", (base.end, base.end + 1), base, [index])
+        if call is not None:
+            return call
+    return access.subscript(context, node, base, index)
+
+
+def _sizeof(context: Context, node: nodes.Sizeof) -> Expression:
+    operand = node.operand
+    if isinstance(operand, nodes.TypeSpecifier) or (isinstance(operand, nodes.Name) and _is_type(context, operand)):
+        return construction.size_of(context, node, context.resolve_type(operand).plain, None)
+    value = check_expression(context, operand)
+    return construction.size_of(context, node, value.type, value)
+
+
+def _is_type(context: Context, name: nodes.Name) -> bool:
+    return any(map(context.names_type, context.find(name)))
+
+
+def list_elements(context: Context, node: nodes.InitializerList) -> list[Expression]:
+    """The expressions of a list in braces. Inner braces mean nothing in HLSL."""
+    parts: list[Expression] = []
+    for element in node.elements:
+        if isinstance(element, nodes.InitializerList):
+            parts += list_elements(context, element)
+        else:
+            parts.append(_CHECKERS[type(element)](context, element))
+    return parts
+
+
+def _misplaced_list(context: Context, node: nodes.InitializerList) -> Expression:
+    message = "a list in braces can only initialize a variable; use a constructor"
+    return reject(context, rules.NOT_A_VALUE, node, message, *list_elements(context, node))
+
+
+_CHECKERS: Final[dict[type[nodes.Node], Callable[[Context, Any], tree.Expression]]] = {
+    nodes.Name: names.check_name,
+    nodes.Literal: literals.check_literal,
+    nodes.This: names.check_this,
+    nodes.Parenthesized: _parenthesized,
+    nodes.Ambiguous: _ambiguous,
+    nodes.Unary: _unary,
+    nodes.Binary: _binary,
+    nodes.Assignment: _assignment,
+    nodes.Conditional: _conditional,
+    nodes.Cast: _cast,
+    nodes.Call: _call,
+    nodes.Member: _member,
+    nodes.Subscript: _subscript,
+    nodes.Sizeof: _sizeof,
+    nodes.InitializerList: _misplaced_list,
+}

@@ -1,0 +1,186 @@
+"""The value of a typed expression, where it is known at compile time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import repeat
+from typing import Any, Final
+
+from hlsl_ls import limits
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.expressions import arithmetic
+from hlsl_ls.sema.expressions.shapes import leaf_count, leaf_types
+from hlsl_ls.sema.tree import Conversion, Leaves, Number
+from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, StructType, Type
+
+
+def evaluate(expression: tree.Expression) -> Leaves | None:
+    """The leaves of its value, or None if it is not a constant."""
+    evaluator = _EVALUATORS.get(type(expression))
+    return evaluator(expression) if evaluator else None
+
+
+def fold(expression: tree.Expression) -> tree.Constant | None:
+    """The expression as one `Constant` node, if it is a constant."""
+    if isinstance(expression, tree.Constant):
+        return expression
+    leaves = evaluate(expression)
+    if leaves is None:
+        return None
+    return tree.Constant(expression.type, expression.start, expression.end, leaves, expression)
+
+
+def cast_leaves(leaves: Iterable[Number], target: Type) -> Leaves | None:
+    """Fills the leaves of `target`, converting each. None if one of them is not a number."""
+    if isinstance(target, NumericType):
+        return tuple(map(arithmetic.cast, leaves, repeat(target.scalar, target.count)))
+    result = []
+    for value, leaf in zip(leaves, leaf_types(target), strict=False):
+        scalar = leaf.underlying if isinstance(leaf, EnumType) else leaf
+        if not isinstance(scalar, ScalarType):
+            return None
+        result.append(arithmetic.cast(value, scalar))
+    return tuple(result)
+
+
+def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion) -> Leaves | None:
+    if kind is Conversion.SPLAT:
+        return cast_leaves(repeat(leaves[0]), target) if leaf_count(target) <= limits.INITIALIZER_ELEMENTS else None
+    if kind is Conversion.SUBMATRIX:
+        assert isinstance(source, MatrixType) and isinstance(target, MatrixType)
+        leaves = tuple(leaf for number, leaf in enumerate(leaves) if number % source.columns < target.columns)
+    if kind is Conversion.VOID or len(leaves) < leaf_count(target):
+        return None
+    return cast_leaves(leaves, target)
+
+
+def _convert(node: tree.Convert) -> Leaves | None:
+    leaves = evaluate(node.operand)
+    return convert_leaves(leaves, node.operand.type, node.type, node.kind) if leaves else None
+
+
+def _construct(node: tree.Construct) -> Leaves | None:
+    leaves: list[Number] = []
+    for part in node.parts:
+        value = evaluate(part)
+        if value is None:
+            return None
+        leaves += value
+    return cast_leaves(leaves, node.type)
+
+
+def _member(node: tree.Member) -> Leaves | None:
+    leaves = evaluate(node.base)
+    if leaves is None or not isinstance(node.base.type, StructType) or node.field.bit_width is not None:
+        return None
+    fields = node.base.type.all_fields()
+    first = sum(leaf_count(field.type) for field in fields[: fields.index(node.field)])
+    return leaves[first : first + leaf_count(node.type)]
+
+
+def _swizzle(node: tree.Swizzle) -> Leaves | None:
+    leaves = evaluate(node.base)
+    return tuple(leaves[pick] for pick in node.picks) if leaves else None
+
+
+def _index(node: tree.Index) -> Leaves | None:
+    index = evaluate(node.index)
+    if not index or index[0] < 0 or not (leaves := evaluate(node.base)):
+        return None
+    count = leaf_count(node.type)
+    first = int(index[0]) * count
+    return leaves[first : first + count] or None
+
+
+def _unary(node: tree.Unary) -> Leaves | None:
+    leaves = evaluate(node.operand)
+    if leaves is None or not isinstance(node.type, NumericType):
+        return None
+    return tuple(arithmetic.unary(node.operator, leaf, node.type.scalar) for leaf in leaves)
+
+
+def _binary(node: tree.Binary) -> Leaves | None:
+    operands = node.left.type
+    if not isinstance(operands, NumericType) or not (right := evaluate(node.right)):
+        return None
+    if not (left := evaluate(node.left)):
+        return None
+    results = []
+    for first, second in zip(left, right, strict=True):
+        result = arithmetic.binary(node.operator, first, second, operands.scalar)
+        if result is None:
+            return None
+        results.append(result)
+    return tuple(results)
+
+
+def _short_circuit(node: tree.ShortCircuit) -> Leaves | None:
+    left = evaluate(node.left)
+    if left is None:
+        return None
+    return left if left[0] == (node.operator == "||") else evaluate(node.right)
+
+
+def _conditional(node: tree.Conditional) -> Leaves | None:
+    condition = evaluate(node.condition)
+    if condition is None:
+        return None
+    if node.lazy:
+        return evaluate(node.then if condition[0] else node.otherwise)
+    then, otherwise = evaluate(node.then), evaluate(node.otherwise)
+    if then is None or otherwise is None:
+        return None
+    if len(condition) == 1:
+        return then if condition[0] else otherwise
+    return tuple(first if chosen else second for chosen, first, second in zip(condition, then, otherwise, strict=True))
+
+
+def _intrinsic(node: tree.IntrinsicCall) -> Leaves | None:
+    """DXC takes only `min`, `max` and `asuint` of scalars in a constant expression."""
+    name = node.intrinsic.name
+    if name not in ("min", "max", "asuint") or not isinstance(node.type, ScalarType):
+        return None
+    values = [leaves[0] for argument in node.arguments if (leaves := evaluate(argument))]
+    if len(values) < len(node.arguments):
+        return None
+    if name == "asuint":
+        return (arithmetic.bits_of(values[0]),)
+    return (min(values) if name == "min" else max(values),)
+
+
+def is_undecided(expression: tree.Expression) -> bool:
+    """Whether an earlier error or a template parameter may be why it has no value."""
+    for node in tree.walk(expression):
+        if isinstance(node, tree.Invalid):
+            return True
+        if isinstance(node, tree.Reference) and node.variable.is_const and node.variable.constant is None:
+            initializer = node.variable.initializer
+            if initializer is not None and _has_invalid_or_constant(initializer):
+                return True
+    return False
+
+
+def _has_invalid_or_constant(initializer: tree.Expression) -> bool:
+    # A constant that names another without a value is not followed further: such chains may be long, or circular.
+    return any(
+        isinstance(node, tree.Invalid)
+        or (isinstance(node, tree.Reference) and node.variable.initializer is not None and not node.variable.constant)
+        for node in tree.walk(initializer)
+    )
+
+
+_EVALUATORS: Final[dict[type[tree.Expression], Callable[[Any], Leaves | None]]] = {
+    tree.Constant: lambda node: node.leaves,
+    tree.Reference: lambda node: node.variable.constant,
+    tree.Comma: lambda node: evaluate(node.left) and evaluate(node.right),
+    tree.Convert: _convert,
+    tree.Construct: _construct,
+    tree.Member: _member,
+    tree.Swizzle: _swizzle,
+    tree.Index: _index,
+    tree.Unary: _unary,
+    tree.Binary: _binary,
+    tree.ShortCircuit: _short_circuit,
+    tree.Conditional: _conditional,
+    tree.IntrinsicCall: _intrinsic,
+}

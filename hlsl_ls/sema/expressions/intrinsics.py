@@ -1,0 +1,166 @@
+"""Calls of built-in functions and methods."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from hlsl_ls.builtins import overloads as spellings
+from hlsl_ls.builtins.records import Category, Direction, Intrinsic
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.sema import tree, types
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import shapes
+from hlsl_ls.sema.expressions.assignments import why_not_writable
+from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
+from hlsl_ls.sema.expressions.matching import Given, Match, Matcher, Mismatch
+from hlsl_ls.sema.expressions.overloads import CallSite, Refusal, pass_out, reject_call, wrong_count
+from hlsl_ls.sema.symbols import Intrinsics
+from hlsl_ls.sema.tree import Expression
+from hlsl_ls.sema.types import NumericType, ObjectType, ScalarKind, ScalarType, Type
+
+_REMEMBERED_CALLS: Final = 20_000
+
+
+class _Choice(NamedTuple):
+    match: Match
+    symbol: Intrinsics
+    writes: bool
+    signatures: Sequence[Intrinsic]  # Kept alive, since its identity is in the key.
+
+
+_choices: dict[tuple[object, ...], _Choice] = {}
+
+
+def _given(argument: Expression) -> Given:
+    type_ = argument.type
+    if not (isinstance(type_, NumericType) and type_.scalar.is_literal):
+        return type_
+    if type_.scalar.is_float:
+        return type_, types.FLOAT
+    value = argument.leaves[0] if isinstance(argument, tree.Constant) else 0
+    if abs(value) >= 1 << 32:
+        return type_, types.INT64 if value < 0 else types.UINT64
+    return type_, types.INT if value < 0 else types.UINT
+
+
+def try_intrinsic(context: Context, site: CallSite, signatures: Sequence[Intrinsic]) -> Expression | list[Refusal]:
+    """The call of the first signature that takes the arguments, or why each does not."""
+    owner = site.receiver.type if site.receiver else None
+    given = [_given(argument) for argument in site.arguments]
+    key = (id(signatures), owner, context.options.native_16_bit, site.explicit, *given)
+    choice = _choices.get(key)
+    if choice is None:
+        if site.is_undecided:
+            return []
+        match = _first_match(context, site, signatures, given)
+        if isinstance(match, list):
+            return match
+        if len(_choices) >= _REMEMBERED_CALLS:
+            _choices.clear()
+        writes = any(parameter.direction is not Direction.IN for parameter in match.intrinsic.parameters)
+        choice = _choices[key] = _Choice(match, Intrinsics((match.intrinsic,)), writes, signatures)
+    if choice.writes and (refusal := _unwritable_argument(site, choice.match.intrinsic)):
+        return [refusal]
+    return _call(context, site, choice)
+
+
+def call_intrinsic(context: Context, site: CallSite, signatures: tuple[Intrinsic, ...]) -> Expression:
+    result = try_intrinsic(context, site, signatures)
+    if not isinstance(result, list):
+        return result
+    context.use(*site.at, Intrinsics(signatures))
+    return reject_call(context, site, result) if result else invalid(site.node, *site.parts)
+
+
+def _first_match(
+    context: Context, site: CallSite, signatures: Sequence[Intrinsic], given: Sequence[Given]
+) -> Match | list[Refusal]:
+    owner = site.receiver.type if site.receiver and isinstance(site.receiver.type, ObjectType) else None
+    refusals: list[tuple[Intrinsic, Refusal]] = []
+    for intrinsic in signatures:
+        wanted = len(intrinsic.parameters)
+        if len(given) < wanted or (len(given) > wanted and not intrinsic.variadic):
+            refusals.append((intrinsic, wrong_count("", wanted, wanted, len(given))))
+            continue
+        try:
+            return Matcher(context, intrinsic, owner, site.explicit or ()).match(given)
+        except Mismatch as mismatch:
+            number = mismatch.index + 1
+            refusals.append((intrinsic, Refusal(number, "", f"argument {number} {mismatch.reason}")))
+    return [refusal._replace(signature=str(spellings.generic(intrinsic))) for intrinsic, refusal in refusals]
+
+
+def _unwritable_argument(site: CallSite, intrinsic: Intrinsic) -> Refusal | None:
+    for number, (parameter, argument) in enumerate(zip(intrinsic.parameters, site.arguments, strict=False), 1):
+        if parameter.direction is Direction.IN:
+            continue
+        if argument.access != tree.WRITABLE:
+            what = why_not_writable(argument)[0]
+        elif isinstance(argument, tree.Member) and argument.field.bit_width is not None:
+            what = "a bit-field"
+        else:
+            continue
+        reason = f"argument {number} is written to, so it cannot be {what}"
+        return Refusal(number, str(spellings.generic(intrinsic)), reason)
+    return None
+
+
+def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
+    intrinsic, parameters, result = choice.match
+    node, receiver = site.node, site.receiver
+    context.uses.append((*site.at, choice.symbol))
+    context.note_call(*site.at, intrinsic)
+    if receiver is not None or site.explicit is not None:
+        problem = _template_problem(context, site, intrinsic) or _element_problem(context, site)
+        if problem:
+            return reject(context, rules.INVALID_INTRINSIC_USE, node, problem, *site.parts, at=site.at)
+    arguments = []
+    for number, (argument, type_) in enumerate(zip(site.arguments, parameters, strict=True)):
+        direction = intrinsic.parameters[number].direction if choice.writes else Direction.IN
+        if direction is Direction.OUT or direction is Direction.INOUT:
+            argument = pass_out(context, argument, type_, direction is Direction.INOUT)
+        elif argument.type is not type_:
+            argument = convert(context, argument, type_)
+        arguments.append(argument)
+    access = tree.VALUE
+    if intrinsic.name == "Get" and receiver is not None and isinstance(receiver.type, ObjectType):
+        access = tree.WRITABLE if receiver.type.record.writable else tree.READ_ONLY
+    return tree.IntrinsicCall(result, node.start, node.end, intrinsic, receiver, arguments, access)
+
+
+def _template_problem(context: Context, site: CallSite, intrinsic: Intrinsic) -> str | None:
+    if not site.explicit:
+        return None
+    if not intrinsic.is_template:
+        return f"explicit template arguments on intrinsic '{site.name}' are not supported"
+    if site.receiver is None or not shapes.is_object(site.receiver.type, Category.RAW_BUFFER):
+        return None
+    if context.options.language_version < 2018:
+        return f"explicit template arguments on intrinsic '{site.name}' need HLSL 2018 or above"
+    first = site.explicit[0]
+    if len(site.explicit) > 1 or not isinstance(first, Type) or not shapes.is_made_of_numbers(first):
+        return f"the template argument of '{site.name}' must be a single numeric type"
+    return None
+
+
+def _element_problem(context: Context, site: CallSite) -> str | None:
+    """Sampling and raw gathering take only some element types."""
+    name, owner = site.name, site.receiver and site.receiver.type
+    element = owner.element if isinstance(owner, ObjectType) else None
+    if not isinstance(element, NumericType):
+        return None
+    scalar = element.scalar
+    if name == "GatherRaw":
+        is_allowed = scalar.kind is ScalarKind.UNSIGNED and element.count == 1
+    elif name.startswith("Sample") and name not in ("SampleCmpBias", "SampleCmpGrad"):
+        is_allowed = _can_be_sampled(context, scalar, name)
+    else:
+        return None
+    return None if is_allowed else f"cannot {name} from a resource containing '{element}'"
+
+
+def _can_be_sampled(context: Context, scalar: ScalarType, method: str) -> bool:
+    if scalar.is_float:
+        return scalar.bits < 64
+    return scalar.is_integer and "Cmp" not in method and context.options.shader_model >= (6, 7)

@@ -1,0 +1,174 @@
+"""The type and value of a literal, and the concrete types that expressions of literal type finally take."""
+
+from __future__ import annotations
+
+import math
+import re
+from functools import lru_cache
+from typing import Final
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.options.options import HLSL_202X
+from hlsl_ls.sema import tree, types
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import arithmetic
+from hlsl_ls.sema.expressions.constants import cast_leaves
+from hlsl_ls.sema.tree import Leaves
+from hlsl_ls.sema.types import NumericType, ScalarKind, ScalarType, with_scalar
+from hlsl_ls.syntax import nodes
+
+_INTEGER: Final = re.compile(r"(?:0[xX]([0-9a-fA-F]+)|0[bB]([01]+)|([0-9]+))(.*)")
+_FLOAT: Final = re.compile(
+    r"(?:(0[xX][0-9a-fA-F.]+[pP][-+]?[0-9]+)|((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(#INF)?)(.*)"
+)
+_INTEGER_SUFFIXES: Final = frozenset(("", "u", "l", "ul", "lu", "ll", "ull", "llu"))
+_FLOAT_SUFFIXES: Final = {"f": types.FLOAT, "f32": types.FLOAT, "l": types.DOUBLE, "f64": types.DOUBLE}
+_ESCAPE: Final = re.compile(r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))")
+_ESCAPED_LETTERS: Final = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_LONGEST_INTEGER: Final = 64
+_TOO_LARGE: Final = "integer literal is too large to be represented in any integer type"
+
+_Number = tuple[ScalarType, Leaves]
+
+
+def check_literal(context: Context, node: nodes.Literal) -> tree.Expression:
+    kind, options = node.kind, context.options
+    if kind == "int":
+        number = _integer(node.text, options.language_version >= HLSL_202X)
+        if number[0] is types.UINT64 and node.text.isdecimal():
+            message = "integer literal is too large for a signed integer type, interpreting as unsigned"
+            context.report(rules.IMPLICITLY_UNSIGNED_LITERAL, node.start, node.end, message)
+    elif kind == "float":
+        number = _float(node.text, options.language_version >= HLSL_202X, options.native_16_bit)
+    elif kind == "bool":
+        number = types.BOOL, (node.text == "true",)
+    elif kind == "string":
+        return tree.String(types.STRING, node.start, node.end, _unquote(node.text))
+    else:
+        number = types.INT, (int.from_bytes(_unquote(node.text).encode("latin-1", "replace")[-4:], signed=True),)
+    if isinstance(number, str):
+        context.report(rules.INVALID_LITERAL, node.start, node.end, number)
+        return tree.Invalid(types.ERROR, node.start, node.end)
+    return tree.Constant(number[0], node.start, node.end, number[1])
+
+
+def _unquote(text: str) -> str:
+    return _ESCAPE.sub(_unescape, text[1:-1])
+
+
+def _unescape(match: re.Match[str]) -> str:
+    hexadecimal, octal, letter = match.groups()
+    if letter:
+        return _ESCAPED_LETTERS.get(letter, letter)
+    return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8))
+
+
+@lru_cache(maxsize=4096)
+def _integer(text: str, like_c: bool) -> _Number | str:
+    match = _INTEGER.match(text)
+    if not match:
+        return f"invalid integer constant '{text}'"
+    hexadecimal, binary, digits, suffix = match.groups()
+    if suffix.lower() not in _INTEGER_SUFFIXES:
+        return f"invalid suffix '{suffix}' on integer constant"
+    base = 16 if hexadecimal else 2 if binary else 8 if digits[0] == "0" and len(digits) > 1 else 10
+    digits = (hexadecimal or binary or digits).lstrip("0") or "0"
+    if base == 8 and max(digits) > "7":
+        return f"invalid digit '{max(digits)}' in octal constant"
+    if len(digits) > _LONGEST_INTEGER or (value := int(digits, base)) >> 64:
+        return _TOO_LARGE
+    suffix = suffix.lower()
+    scalar = _c_integer_type(value, suffix, base) if like_c else _legacy_integer_type(suffix, base)
+    return scalar, (arithmetic.cast(value, scalar),)
+
+
+def _legacy_integer_type(suffix: str, base: int) -> ScalarType:
+    if not suffix:
+        return types.LITERAL_INT
+    if "ll" in suffix:
+        return types.UINT64 if "u" in suffix else types.INT64
+    return types.UINT if "u" in suffix or base != 10 else types.INT
+
+
+def _c_integer_type(value: int, suffix: str, base: int) -> ScalarType:
+    for scalar in (types.INT, types.UINT, types.INT64):
+        allowed = "u" not in suffix if scalar.kind is ScalarKind.SIGNED else "u" in suffix or base != 10
+        if allowed and (scalar.bits == 64 or "l" not in suffix) and value <= arithmetic.integer_range(scalar)[1]:
+            return scalar
+    return types.UINT64
+
+
+@lru_cache(maxsize=4096)
+def _float(text: str, like_c: bool, native_16_bit: bool) -> _Number | str:
+    match = _FLOAT.match(text)
+    if not match:
+        return f"invalid floating constant '{text}'"
+    hexadecimal, decimal, infinity, written = match.groups()
+    suffix = written.lower()
+    if not suffix:
+        scalar = types.FLOAT if like_c else types.LITERAL_FLOAT
+    elif suffix in _FLOAT_SUFFIXES:
+        scalar = _FLOAT_SUFFIXES[suffix]
+    elif suffix in ("h", "f16") and native_16_bit:
+        scalar = types.FLOAT16
+    elif suffix == "h":
+        scalar = types.HALF if like_c else types.FLOAT
+    elif suffix == "f16":
+        return f"the suffix '{written}' needs -enable-16bit-types"
+    else:
+        return f"invalid suffix '{written}' on floating constant"
+    try:
+        value = math.inf if infinity else float.fromhex(hexadecimal) if hexadecimal else float(decimal)
+    except (OverflowError, ValueError):
+        return f"invalid floating constant '{text}'"
+    return scalar, (arithmetic.cast(value, scalar),)
+
+
+def settle(expression: tree.Expression, wanted: ScalarType | None = None) -> tree.Expression:
+    """Gives an expression of literal type, in place, a concrete type: one close to `wanted` that keeps its value."""
+    type_ = expression.type
+    if isinstance(type_, NumericType) and type_.scalar.is_literal:
+        if type_.scalar.is_float:
+            _retype(expression, wanted if wanted and wanted.is_float else types.FLOAT)
+        else:
+            _retype(expression, _integer_for(expression, wanted))
+    return expression
+
+
+def _literal_operands(expression: tree.Expression) -> list[tree.Expression]:
+    if isinstance(expression, tree.Constant):
+        return []
+    return [
+        child
+        for child in expression.children()
+        if isinstance(child, tree.Expression) and isinstance(child.type, NumericType) and child.type.scalar.is_literal
+    ]
+
+
+def _integer_for(expression: tree.Expression, wanted: ScalarType | None) -> ScalarType:
+    if wanted and wanted.is_integer and wanted.bits == 64:
+        return types.INT64
+    low: float = 0
+    high: float = 0
+    pending = [expression]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tree.Constant):
+            low, high = min(low, *node.leaves), max(high, *node.leaves)
+        pending += _literal_operands(node)
+    if low >= -(1 << 31) and high < 1 << 31:
+        return types.INT
+    return types.UINT if low == 0 and high < 1 << 32 else types.INT64
+
+
+def _retype(expression: tree.Expression, scalar: ScalarType) -> None:
+    assert isinstance(expression.type, NumericType)
+    literal = expression.type.scalar
+    expression.type = with_scalar(expression.type, scalar)
+    if isinstance(expression, tree.Constant):
+        expression.leaves = cast_leaves(expression.leaves, expression.type) or ()
+    for operand in _literal_operands(expression):
+        if isinstance(operand.type, NumericType) and operand.type.scalar is literal:
+            _retype(operand, scalar)
+        else:
+            settle(operand)

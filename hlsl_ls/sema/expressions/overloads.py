@@ -1,0 +1,256 @@
+"""Calls of the user's functions, methods and operators: which overload is chosen, and how arguments are passed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.diagnostics.rule import Note
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import names, shapes
+from hlsl_ls.sema.expressions.assignments import why_not_writable
+from hlsl_ls.sema.expressions.conversions import (
+    Span,
+    as_base,
+    convert,
+    implicit_conversion,
+    invalid,
+    reject,
+    reject_conversion,
+)
+from hlsl_ls.sema.expressions.ranking import conversion_cost
+from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
+from hlsl_ls.sema.tree import Expression
+from hlsl_ls.sema.types import NumericType, TemplateArgument, Type, same_type
+from hlsl_ls.syntax import nodes
+
+_LISTED_OVERLOADS: Final = 4
+
+
+class CallSite(NamedTuple):
+    """`node` is the whole call, and `at` the name or operator that says what is called."""
+
+    node: nodes.Node
+    name: str
+    at: Span
+    receiver: Expression | None
+    arguments: Sequence[Expression]
+    explicit: Sequence[TemplateArgument] | None = None
+
+    @property
+    def parts(self) -> list[Expression]:
+        return [self.receiver, *self.arguments] if self.receiver else list(self.arguments)
+
+    @property
+    def is_undecided(self) -> bool:
+        given = [*(argument.type for argument in self.arguments), *(self.explicit or ())]
+        return any(isinstance(type_, Type) and shapes.has_unknown_part(type_) for type_ in given)
+
+
+class Refusal(NamedTuple):
+    """Why one overload does not fit. The closer it came, the higher its `progress`."""
+
+    progress: int
+    signature: str
+    reason: str
+    symbol: Symbol | None = None
+
+
+def wrong_count(signature: str, least: int, most: int, have: int, symbol: Symbol | None = None) -> Refusal:
+    wanted = str(most) if least == most else f"{least} to {most}"
+    reason = f"takes {wanted} argument{'' if wanted == '1' else 's'}, not {have}"
+    return Refusal(-min(abs(have - least), abs(have - most)), signature, reason, symbol)
+
+
+def reject_call(context: Context, site: CallSite, refusals: Sequence[Refusal]) -> Expression:
+    closest = sorted(refusals, key=lambda refusal: -refusal.progress)[:_LISTED_OVERLOADS]
+    kind = "method" if site.receiver else "function"
+    message = f"no matching {kind} for call to '{site.name}'"
+    if closest:
+        message += f": {closest[0].reason}" if closest[0].progress >= 0 else f": it {closest[0].reason}"
+    here = context.place(*site.at)
+    notes = [Note((symbol and symbol.place) or here, f"{text}: {reason}") for _, text, reason, symbol in closest]
+    return reject(context, rules.NO_MATCHING_OVERLOAD, site.node, message, *site.parts, at=site.at, notes=notes)
+
+
+def signature_of(function: Function) -> str:
+    parameters = [
+        f"{'' if not parameter.is_out else 'inout ' if parameter.is_in else 'out '}{parameter.type} {parameter.name}"
+        for parameter in function.parameters
+    ]
+    return f"{function.return_type} {function.qualified_name}({', '.join(map(str.rstrip, parameters))})"
+
+
+def call_overloads(
+    context: Context, site: CallSite, overloads: Sequence[Symbol], refusals: Sequence[Refusal] = ()
+) -> Expression:
+    """Calls the best of the functions and function templates. `refusals` are those of an intrinsic of that name."""
+    if len(overloads) == 1 and site.explicit is None and type(only := overloads[0]) is Function:
+        if _misfit(context, only, site.arguments) is None:
+            return _call(context, site, only, overloads)
+    if site.is_undecided:
+        context.use(*site.at, overloads[0])
+        return invalid(site.node, *site.parts)
+    viable, refused = candidates(context, site, overloads)
+    best = _best(context, site, viable)
+    if len(best) == 1:
+        return _call(context, site, best[0], overloads)
+    context.use(*site.at, best[0] if best else overloads[0])
+    if any(shapes.has_unknown_part(parameter.type) for function in best for parameter in function.parameters):
+        return invalid(site.node, *site.parts)
+    if not best:
+        return reject_call(context, site, [*refused, *refusals])
+    notes = [Note(function.place, f"candidate: {signature_of(function)}") for function in best if function.place]
+    message = f"call to '{site.name}' is ambiguous"
+    return reject(context, rules.AMBIGUOUS_CALL, site.node, message, *site.parts, at=site.at, notes=notes)
+
+
+def candidates(context: Context, site: CallSite, overloads: Sequence[Symbol]) -> tuple[list[Function], list[Refusal]]:
+    """The functions that can take the arguments, one declaration of each, and why the others cannot."""
+    viable: dict[Symbol, Function] = {}
+    refusals: dict[Symbol, Refusal] = {}
+    for symbol in overloads:
+        function = _instance(context, site, symbol)
+        if isinstance(function, str):
+            refusals[symbol.first] = Refusal(0, symbol.qualified_name, function, symbol)
+        elif (refusal := _misfit(context, function, site.arguments, overloads)) is None:
+            viable[function.first if symbol is function else symbol.first] = function
+        else:
+            refusals[symbol.first] = refusal._replace(signature=signature_of(function))
+    return list(viable.values()), list(refusals.values())
+
+
+def _instance(context: Context, site: CallSite, symbol: Symbol) -> Function | str:
+    if isinstance(symbol, Template):
+        return context.deduce(symbol, site.explicit or (), [argument.type for argument in site.arguments], *site.at)
+    if isinstance(symbol, Function) and site.explicit is None:
+        return symbol
+    return "it is not a function template"
+
+
+def _default(function: Function, index: int, overloads: Sequence[Symbol]) -> Expression | None:
+    """A default argument, which any declaration of the function may give."""
+    for other in (function, function.first, *overloads):
+        if isinstance(other, Function) and other.first is function.first:
+            initializer = other.parameters[index].initializer
+            if initializer is not None:
+                return initializer
+    return None
+
+
+def _misfit(
+    context: Context, function: Function, arguments: Sequence[Expression], overloads: Sequence[Symbol] = ()
+) -> Refusal | None:
+    parameters = function.parameters
+    if len(arguments) != len(parameters):
+        least = len(parameters)
+        while least and _default(function, least - 1, overloads):
+            least -= 1
+        if not least <= len(arguments) <= len(parameters):
+            return wrong_count("", least, len(parameters), len(arguments), function)
+    for parameter, argument in zip(parameters, arguments, strict=False):
+        if argument.type is parameter.type and not parameter.is_out and not parameter.modifiers:
+            continue
+        reason = _why_not_passed(context, argument, parameter)
+        if reason:
+            return Refusal(parameter.index + 1, "", f"argument {parameter.index + 1} {reason}", function)
+    return None
+
+
+def _why_not_passed(context: Context, argument: Expression, parameter: Parameter) -> str | None:
+    source, target = argument.type, parameter.type
+    if source.is_unknown or target.is_unknown:
+        return None
+    if "groupshared" in parameter.modifiers:
+        is_exact = same_type(source, target) and _is_groupshared(argument)
+        return None if is_exact else f"must be a groupshared '{target}'"
+    if parameter.is_in and not implicit_conversion(context, source, target):
+        return f"cannot be converted from '{source}' to '{target}'"
+    if parameter.is_out and argument.access != tree.WRITABLE:
+        return f"is written to, so it cannot be {why_not_writable(argument)[0]}"
+    if parameter.is_out and not implicit_conversion(context, target, source):
+        return f"is written to, but '{target}' cannot be converted to '{source}'"
+    return None
+
+
+def _is_groupshared(expression: Expression) -> bool:
+    while isinstance(expression, tree.Member | tree.Index | tree.Swizzle):
+        expression = expression.base
+    if not isinstance(expression, tree.Reference):
+        return False
+    return expression.variable.storage is Storage.GROUPSHARED or "groupshared" in expression.variable.modifiers
+
+
+def _cost(function: Function, arguments: Sequence[Expression]) -> int:
+    cost = 0
+    for parameter, argument in zip(function.parameters, arguments, strict=False):
+        if parameter.is_in:
+            cost += conversion_cost(argument.type, parameter.type)
+        if parameter.is_out:
+            cost += conversion_cost(parameter.type, argument.type)
+    return cost
+
+
+def _best(context: Context, site: CallSite, viable: list[Function]) -> list[Function]:
+    if len(viable) < 2:
+        return viable
+    costs = [_cost(function, site.arguments) for function in viable]
+    lowest = min(costs)
+    best = [function for function, cost in zip(viable, costs, strict=True) if cost == lowest]
+    if len(best) > 1:
+        is_const = site.receiver is not None and site.receiver.access == tree.READ_ONLY
+        best = [function for function in best if function.is_const == is_const] or best
+        best = [function for function in best if function.template is None] or _most_specialized(context, best)
+    return best
+
+
+def _most_specialized(context: Context, instances: list[Function]) -> list[Function]:
+    for instance in instances:
+        rivals = [other.template for other in instances if other is not instance and other.template]
+        if instance.template and all(context.is_more_specialized(instance.template, rival) for rival in rivals):
+            return [instance]
+    return instances
+
+
+def _call(context: Context, site: CallSite, function: Function, overloads: Sequence[Symbol]) -> Expression:
+    node = site.node
+    context.use(*site.at, function)
+    context.note_call(*site.at, function)
+    receiver = None
+    if function.has_this:
+        receiver = site.receiver or names.this_object(context, node.start, node.start, function.owner)
+        if receiver is None:
+            message = f"the method '{function.name}' cannot be called without an object"
+            return reject(context, rules.NO_OBJECT, node, message, *site.parts, at=site.at)
+        receiver = as_base(receiver, function.owner)
+    arguments = []
+    for parameter, argument in zip(function.parameters, site.arguments, strict=False):
+        if parameter.is_out:
+            argument = pass_out(context, argument, parameter.type, parameter.is_in)
+        elif argument.type is not parameter.type:
+            argument = convert(context, argument, parameter.type)
+        arguments.append(argument)
+    for parameter in function.parameters[len(arguments) :]:
+        default = _default(function, parameter.index, overloads)
+        assert default is not None
+        arguments.append(tree.DefaultArgument(parameter.type, node.end, node.end, default))
+    return tree.Call(function.return_type, node.start, node.end, function, receiver, arguments)
+
+
+def pass_out(context: Context, argument: Expression, parameter: Type, is_in: bool) -> Expression:
+    """The argument of an `out` or `inout` parameter. It is known to be writable."""
+    source = argument.type
+    if source.is_unknown or parameter.is_unknown:
+        return invalid(argument, argument)
+    inward = implicit_conversion(context, source, parameter)
+    outward = implicit_conversion(context, parameter, source)
+    if inward is tree.Conversion.BASE:
+        argument, inward, outward = as_base(argument, parameter), tree.Conversion.LEAFWISE, tree.Conversion.LEAFWISE
+    if inward is None or outward is None:
+        return reject_conversion(context, argument, parameter, None)
+    if isinstance(source, NumericType) and isinstance(parameter, NumericType) and source.count > parameter.count:
+        message = f"a '{source}' cannot be truncated to be the '{parameter}' of an output parameter"
+        return reject(context, rules.INVALID_CONVERSION, argument, message, argument)
+    return tree.OutArgument(parameter, argument.start, argument.end, argument, inward if is_in else None, outward)

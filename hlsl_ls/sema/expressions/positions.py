@@ -1,0 +1,86 @@
+"""Expressions in the places that ask something of them: conditions, initializers, sizes and statements."""
+
+from __future__ import annotations
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.sema import tree, types
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions import construction, fixes, operators, shapes
+from hlsl_ls.sema.expressions.checker import check_expression, list_elements
+from hlsl_ls.sema.expressions.constants import evaluate, is_undecided
+from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject
+from hlsl_ls.sema.expressions.literals import settle
+from hlsl_ls.sema.tree import Expression
+from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type
+from hlsl_ls.syntax import nodes
+
+
+def check_discarded(context: Context, node: nodes.Expression) -> Expression:
+    """An expression statement, or the step of a `for`."""
+    expression = settle(check_expression(context, node))
+    if _has_no_effect(expression):
+        context.report(rules.UNUSED_VALUE, expression.start, expression.end, "expression result unused")
+    return expression
+
+
+def _has_no_effect(expression: Expression) -> bool:
+    if expression.type.is_unknown or expression.type is types.VOID:
+        return False
+    if isinstance(expression, tree.IntrinsicCall):
+        return expression.intrinsic.foldable and not any(isinstance(a, tree.OutArgument) for a in expression.arguments)
+    return isinstance(expression, tree.Binary | tree.Unary)
+
+
+def check_condition(context: Context, node: nodes.Expression) -> Expression:
+    """The condition of an `if` or a loop, as a scalar bool."""
+    return as_condition(context, check_expression(context, node))
+
+
+def as_condition(context: Context, condition: Expression) -> Expression:
+    if isinstance(condition.type, NumericType) and condition.type.count > 1:
+        message = f"the condition must be a scalar, not '{condition.type}'; reduce it with 'any' or 'all'"
+        remedies = [fixes.call(context, function, [condition]) for function in ("any", "all")]
+        return reject(context, rules.NON_SCALAR_CONDITION, condition, message, condition, remedies=remedies)
+    return convert(context, condition, types.BOOL)
+
+
+def check_selector(context: Context, node: nodes.Expression) -> Expression:
+    """What a `switch` looks at, as an integer scalar."""
+    selector = settle(operators.as_number(check_expression(context, node)))
+    type_ = selector.type
+    if type_.is_unknown:
+        return selector
+    if isinstance(type_, NumericType) and type_.count == 1 and not type_.scalar.is_float:
+        return coerce(selector, type_.scalar if type_.scalar.is_integer else types.INT)
+    return reject(context, rules.INVALID_OPERAND, node, f"'switch' needs an integer, not '{type_}'", selector)
+
+
+def check_initializer(context: Context, node: nodes.Expression, target: Type, at: Span | None = None) -> Expression:
+    """A variable's first value, whose type gives an unsized array its length. `at` is the variable's name."""
+    if isinstance(node, nodes.InitializerList):
+        parts = list_elements(context, node)
+        if target.is_unknown:
+            return invalid(node, *parts)
+        return construction.flatten(context, node, context.complete(target), parts, (node.start, node.end))
+    value = check_expression(context, node)
+    if isinstance(value, tree.Comma):
+        message = "comma expression used where a constructor may have been intended"
+        is_vector = isinstance(node, nodes.Parenthesized) and shapes.leaf_count(target) > 1
+        remedies = [fixes.constructor(context, value, target)] if is_vector else []
+        context.report(rules.COMMA_IN_INITIALIZER, value.start, value.end, message, remedies)
+    return convert(context, value, target, at)
+
+
+def check_integer(context: Context, node: nodes.Expression, what: str = "array size") -> int | None:
+    """The value of an integer constant. If there is none, that is reported, or follows from an earlier error."""
+    expression = check_expression(context, node)
+    type_ = expression.type
+    if type_.is_unknown:
+        return None
+    if not isinstance(type_, EnumType) and not (isinstance(type_, ScalarType) and not type_.is_float):
+        context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} must be an integer, not '{type_}'")
+        return None
+    leaves = evaluate(expression)
+    if leaves is None and not is_undecided(expression):
+        context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} must be a constant expression")
+    return int(leaves[0]) if leaves else None

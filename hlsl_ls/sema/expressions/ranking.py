@@ -1,0 +1,76 @@
+"""The cost of passing one type as another, by which the best of several overloads is chosen.
+
+A cost is a sum of weights, each larger than any sum of the smaller ones. A conversion is seen as two steps, from the
+argument to the common type of both and from there to the parameter, and the first step weighs more.
+"""
+
+from __future__ import annotations
+
+from functools import cache, reduce
+from operator import or_
+from typing import Final
+
+from hlsl_ls.sema import types
+from hlsl_ls.sema.expressions.shapes import common_scalar, leaf_count, leaf_types, precision
+from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type, same_type
+
+_STEP: Final = 1 << 7
+_SPLAT: Final = 1
+_PROMOTION: Final = _STEP
+_SIGN_CHANGE: Final = _STEP**3
+_CAST: Final = _STEP**5
+_TRUNCATION: Final = _STEP**7
+_UNRELATED: Final = _CAST | _CAST * _STEP
+
+
+def conversion_cost(source: Type, target: Type) -> int:
+    if source is target:
+        return 0
+    if isinstance(source, NumericType) and isinstance(target, NumericType):
+        cost = _leaf_cost(source.scalar, target.scalar)
+    elif same_type(source, target):
+        return 0
+    else:
+        cost = reduce(or_, map(_leaf_cost, leaf_types(source), leaf_types(target)), 0)
+    have, wanted = leaf_count(source), leaf_count(target)
+    return cost + (_SPLAT if have < wanted else _TRUNCATION if have > wanted else 0)
+
+
+def _leaf_cost(source: Type, target: Type) -> int:
+    if source is target:
+        return 0
+    if isinstance(source, EnumType) and isinstance(target, ScalarType):
+        return _CAST * _STEP | _step_cost(common_scalar(types.LITERAL_INT, target), target)
+    if isinstance(source, ScalarType) and isinstance(target, ScalarType):
+        return _scalar_cost(source, target)
+    return _UNRELATED
+
+
+@cache
+def _scalar_cost(source: ScalarType, target: ScalarType) -> int:
+    common = common_scalar(source, target)
+    return _step_cost(source, common) * _STEP | _step_cost(common, target)
+
+
+def _step_cost(source: ScalarType, target: ScalarType) -> int:
+    if source is target:
+        return 0
+    if _is_promotion(source, target):
+        return _PROMOTION
+    if not (_is_exact(source) and _is_exact(target) and source.is_float == target.is_float):
+        return _CAST
+    if source.is_literal or target.is_literal:
+        return 0
+    return _SIGN_CHANGE if source.is_integer and source.bits == target.bits else _CAST
+
+
+def _is_exact(scalar: ScalarType) -> bool:
+    return not (scalar is types.BOOL or scalar.is_min_precision or scalar.is_packed)
+
+
+def _is_promotion(source: ScalarType, target: ScalarType) -> bool:
+    if not precision(source) or source.is_float != target.is_float or source.is_packed or target.is_packed:
+        return False
+    if source.is_integer and source.is_min_precision and source.kind is not target.kind:
+        return False
+    return precision(source) < precision(target) or (source is types.HALF and target is types.FLOAT)
