@@ -150,6 +150,9 @@ class Converter(StatementConverter):
     def _annotations(self, children: Sequence[TreeNode]) -> list[Annotation]:
         return [_ANNOTATIONS[child.kind_id](self, child) for child in children if child.kind_id in _ANNOTATIONS]
 
+    def _all_attributes(self, children: Sequence[TreeNode]) -> list[Attribute]:
+        return [item for child in children if child.type == "attribute_list" for item in self.attributes(child)]
+
     def _semantic(self, node: TreeNode) -> Annotation:
         start, end = node.children[1].byte_range
         return nodes.Semantic(start, end, self.text[start:end])
@@ -187,14 +190,18 @@ class Converter(StatementConverter):
 
     def _typedef(self, node: TreeNode) -> Declaration:
         variables = self.variables(node)
-        return nodes.Typedef(variables.start, variables.end, variables.type, variables.declarators)
+        return nodes.Typedef(
+            variables.start, variables.end, variables.type, variables.declarators, variables.attributes
+        )
 
     def _alias(self, node: TreeNode) -> Declaration:
-        identifier, descriptor = node.named_children
+        identifier, *attribute_lists, descriptor = node.named_children
         name, specifier = self.identifier(identifier), self.type_descriptor(descriptor)
         declarator = Declarator(name.start, name.end, name, specifier.dimensions, (), None, None)
         specifier.dimensions = ()
-        return nodes.Typedef(node.start_byte, node.end_byte, specifier, [declarator])
+        return nodes.Typedef(
+            node.start_byte, node.end_byte, specifier, [declarator], self._all_attributes(attribute_lists)
+        )
 
     def _function(self, node: TreeNode) -> Declaration:
         children = node.children
@@ -207,6 +214,7 @@ class Converter(StatementConverter):
         else:
             name = self.name(head[-1])
             attributes, result, _ = self._specifiers(head)
+        result.dimensions = [self._dimension(child) for child in tail if child.type == "dimension"]
         return nodes.Function(
             node.start_byte,
             node.end_byte,
@@ -236,12 +244,11 @@ class Converter(StatementConverter):
 
     def _buffer(self, node: TreeNode) -> Declaration:
         children = node.children
-        attributes = [item for child in children if child.type == "attribute_list" for item in self.attributes(child)]
         return nodes.Buffer(
             node.start_byte,
             node.end_byte,
             next(child.type for child in children if not child.is_named),
-            attributes,
+            self._all_attributes(children),
             self._name_or_empty(node),
             self._annotations(children),
             self.declarations(children[-1]),

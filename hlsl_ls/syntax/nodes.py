@@ -61,7 +61,7 @@ class Decltype(Node):
 class TypeSpecifier(Node):
     """A type with every modifier written before or after it. A lone `unsigned` has the base `int`.
 
-    Only casts, `sizeof`, aliases and template arguments have `dimensions` here: declarators keep their own.
+    Only casts, `sizeof`, template arguments and results (`int f()[2]`) have `dimensions`: declarators keep their own.
     """
 
     modifiers: Sequence[Modifier]
@@ -253,7 +253,10 @@ class Effect(Node):
 
 @_node
 class Declarator(Node):
-    """`name[2][] : SEMANTIC = initializer`, or the bit-field `name : width`. An unsized dimension is None."""
+    """`name[2][] : SEMANTIC = initializer`, or the bit-field `name : width`. An unsized dimension is None.
+
+    The name of an unnamed parameter or bit-field is empty.
+    """
 
     name: Name
     dimensions: Sequence[Expression | None]
@@ -277,6 +280,7 @@ class Typedef(Node):
 
     type: TypeSpecifier
     declarators: Sequence[Declarator]
+    attributes: Sequence[Attribute] = ()
 
 
 @_node

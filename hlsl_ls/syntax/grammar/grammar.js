@@ -70,7 +70,11 @@ module.exports = grammar({
       $.buffer_declaration, $.namespace_definition, $.template_declaration, $.static_assertion, $.technique,
     ),
 
-    variable_declaration: ($) => seq(specifiers($), commaList(field('declarator', $.declarator)), ';'),
+    variable_declaration: ($) => seq(
+      specifiers($), commaList(field('declarator', choice($.declarator, alias($._padding, $.declarator)))), ';',
+    ),
+
+    _padding: ($) => prec(1, $.bit_width),
 
     declarator: ($) => seq(
       field('name', $._name),
@@ -99,6 +103,7 @@ module.exports = grammar({
         seq(repeat(choice($.attribute_list, $.modifier)), 'operator', field('type', $.type_descriptor)),
       ),
       field('parameters', $.parameter_list),
+      repeat($.dimension),
       optional('const'),
       repeat(choice($._annotation, $.effect_annotations)),
       choice(field('body', $.block), ';'),
@@ -126,7 +131,9 @@ module.exports = grammar({
       commaList(field('declarator', $.declarator)), ';',
     ),
 
-    alias_declaration: ($) => seq('using', field('name', $.identifier), '=', field('type', $.type_descriptor), ';'),
+    alias_declaration: ($) => seq(
+      'using', field('name', $.identifier), repeat($.attribute_list), '=', field('type', $.type_descriptor), ';',
+    ),
 
     using_declaration: ($) => seq('using', optional(choice('namespace', 'typename')), field('name', $._name), ';'),
 
