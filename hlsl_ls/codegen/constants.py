@@ -1,0 +1,64 @@
+"""IR constants from the leaves that Sema folded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import copysign
+
+from hlsl_ls.codegen.types import Types, slots_of
+from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.values import Aggregate, Value, constant, undef, zero
+from hlsl_ls.sema.tree import Number
+from hlsl_ls.sema.types import ArrayType, MatrixType, ObjectType, StructType, Type
+
+
+def value_constant(type_: ir.Type, leaves: Sequence[Number]) -> Value:
+    """A scalar or vector."""
+    if isinstance(type_, ir.VectorType):
+        return Aggregate(type_, [constant(type_.element, leaf) for leaf in leaves])
+    return constant(type_, leaves[0])
+
+
+def splat_constant(type_: ir.Type, number: Number) -> Value:
+    return value_constant(type_, [number] * type_.leaf_count)
+
+
+def memory_constant(types: Types, declared: Type, leaves: Sequence[Number]) -> Value:
+    """As it lies in memory: bools widened, matrices oriented and bit-fields packed."""
+    if not any(leaves) and all(copysign(1, leaf) > 0 for leaf in leaves):
+        return zero(types.memory(declared))
+    return _take(types, declared, iter(leaves))
+
+
+def _take(types: Types, declared: Type, leaves: Iterator[Number]) -> Value:
+    stored = types.memory(declared)
+    if isinstance(declared, ArrayType):
+        return Aggregate(stored, [_take(types, declared.element, leaves) for _ in range(declared.length or 0)])
+    if isinstance(declared, StructType):
+        return Aggregate(stored, _take_fields(types, declared, leaves))
+    if isinstance(declared, ObjectType):
+        next(leaves, None)
+        return undef(stored)
+    numbers = list(islice(leaves, stored.leaf_count))
+    if not isinstance(declared, MatrixType):
+        return value_constant(stored, numbers)
+    width = declared.columns
+    if declared.row_major:
+        vectors = [numbers[start : start + width] for start in range(0, len(numbers), width)]
+    else:
+        vectors = [numbers[column::width] for column in range(width)]
+    return Aggregate(stored, [value_constant(ir.member_type(stored, 0), vector) for vector in vectors])
+
+
+def _take_fields(types: Types, struct: StructType, leaves: Iterator[Number]) -> list[Value]:
+    elements = [_take(types, struct.base, leaves)] if struct.base else []
+    word = 0
+    for field, (index, bit_offset) in slots_of(struct).positions.items():
+        if not field.bit_width:
+            elements.append(_take(types, field.declared_type, leaves))
+            continue
+        bits = int(next(leaves)) & ((1 << field.bit_width) - 1)
+        word = (word if bit_offset else 0) | bits << bit_offset
+        elements[index:] = [constant(types.memory(field.type), word)]
+    return elements

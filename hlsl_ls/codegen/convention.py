@@ -1,0 +1,50 @@
+"""The calling convention: a pointer for an aggregate result, then `this`, then the parameters."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hlsl_ls.codegen.types import Types, is_aggregate
+from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.values import Argument
+from hlsl_ls.sema.symbols import Function, Parameter
+from hlsl_ls.sema.types import ObjectType, Type
+
+GROUPSHARED_SPACE: Final = 3
+
+
+def is_indirect(type_: Type, for_view: bool = False) -> bool:
+    """Whether a value travels by pointer. LLVM lets only intrinsics take a bare handle."""
+    return is_aggregate(type_) or (for_view and isinstance(type_, ObjectType))
+
+
+def is_reference(parameter: Parameter) -> bool:
+    """Whether the callee works on the caller's own memory, with no copy."""
+    return "groupshared" in parameter.modifiers
+
+
+def by_pointer(parameter: Parameter, for_view: bool = False) -> bool:
+    """If so it points to `Types.memory` of the declared type; otherwise it is a `Types.value`."""
+    return parameter.is_out or is_reference(parameter) or is_indirect(parameter.type, for_view)
+
+
+def signature(types: Types, function: Function, for_view: bool = False) -> tuple[ir.Type, list[Argument]]:
+    arguments = []
+    result = types.value(function.return_type)
+    if is_indirect(function.return_type, for_view):
+        attributes = f"noalias sret({types.memory(function.declared_return_type)})"
+        arguments.append(Argument(ir.PTR, "agg.result", attributes))
+        result = ir.VOID
+    if function.has_this:
+        arguments.append(Argument(ir.PTR, "this"))
+    return result, arguments + [_argument(types, parameter, for_view) for parameter in function.parameters]
+
+
+def _argument(types: Types, parameter: Parameter, for_view: bool) -> Argument:
+    if is_reference(parameter):
+        return Argument(ir.pointer_type(None, GROUPSHARED_SPACE), parameter.name)
+    if parameter.is_out:
+        return Argument(ir.PTR, parameter.name, "noalias")
+    if is_indirect(parameter.type, for_view):
+        return Argument(ir.PTR, parameter.name, f"byval({types.memory(parameter.declared_type)})")
+    return Argument(types.value(parameter.type), parameter.name)
