@@ -30,8 +30,7 @@ def _wrap(context: Context, title: str, expression: Expression, before: str, aft
 
 def _binds_tightly(expression: Expression) -> bool:
     if isinstance(expression, tree.Binary):
-        is_parenthesized = expression.start < expression.left.start
-        return is_parenthesized
+        return expression.start < expression.left.start  # It is in parentheses.
     if isinstance(expression, tree.Call):
         return not expression.function.name.startswith("operator")
     return isinstance(expression, _POSTFIX)

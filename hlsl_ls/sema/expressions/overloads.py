@@ -87,9 +87,9 @@ def call_overloads(
     context: Context, site: CallSite, overloads: Sequence[Symbol], refusals: Sequence[Refusal] = ()
 ) -> Expression:
     """Calls the best of the functions and function templates. `refusals` are those of an intrinsic of that name."""
-    if len(overloads) == 1 and site.explicit is None and type(only := overloads[0]) is Function:
-        if _misfit(context, only, site.arguments) is None:
-            return _call(context, site, only, overloads)
+    only = overloads[0] if len(overloads) == 1 and site.explicit is None else None
+    if isinstance(only, Function) and _misfit(context, only, site.arguments) is None:
+        return _call(context, site, only, overloads)
     if site.is_undecided:
         context.use(*site.at, overloads[0])
         return invalid(site.node, *site.parts)
