@@ -71,12 +71,15 @@ class Files:
             self._cached_characters -= len(self._on_disk.popitem(last=False)[1][1].text)
         return file
 
-    def find(self, folder: str, name: str) -> str | None:
+    def exists(self, path: str) -> bool:
+        return path in self.buffers or os.path.exists(path)
+
+    def find(self, folder: str, name: str, ignore_case: bool = True) -> str | None:
         """The path that `name` spells from `folder`, as on Windows: either slash, and any case if none is exact."""
         path = os.path.normpath(os.path.join(folder, name.replace("\\", "/")))
-        if path in self.buffers or os.path.exists(path):
+        if self.exists(path):
             return path
-        return self._find_ignoring_case(path)
+        return self._find_ignoring_case(path) if ignore_case else None
 
     def _find_ignoring_case(self, path: str) -> str | None:
         parent, name = os.path.split(path)

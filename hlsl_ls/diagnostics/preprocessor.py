@@ -1,0 +1,77 @@
+"""Rules of the preprocessor, and of cutting its output into declarations."""
+
+from typing import Final
+
+from hlsl_ls.diagnostics.rule import Rule, Severity
+
+INCLUDE_NOT_FOUND: Final = Rule(
+    "include-not-found",
+    Severity.ERROR,
+    "No include folder holds the file. Names that it might have declared are not reported one by one.",
+    '#include "nowhere.hlsli"',
+)
+UNREADABLE_FILE: Final = Rule(
+    "unreadable-file",
+    Severity.ERROR,
+    "The path is a folder, a device, a pipe, a binary file, or a file past the size limit.",
+    '#include "."',
+)
+PREVIEW_HEADER: Final = Rule(
+    "preview-header",
+    Severity.WARNING,
+    "The header belongs to a preview feature of DXC. Code that uses its names is not checked.",
+    "#include <dx/linalg.h>",
+)
+BAD_DIRECTIVE: Final = Rule(
+    "bad-directive", Severity.ERROR, "A directive is unknown, malformed, or has no partner.", "#if 1"
+)
+BAD_MACRO_USE: Final = Rule(
+    "bad-macro-use",
+    Severity.ERROR,
+    "A macro gets the wrong number of arguments, its argument list never ends, or `##` forms no token.",
+    "#define TWICE(x) (2 * (x))\nstatic int four = TWICE(1, 2);",
+)
+UNTERMINATED_COMMENT: Final = Rule("unterminated-comment", Severity.ERROR, "A `/*` has no `*/`.", "/* and so on")
+ERROR_DIRECTIVE: Final = Rule("error-directive", Severity.ERROR, "An `#error` is active.", "#error unsupported")
+WARNING_DIRECTIVE: Final = Rule(
+    "warning-directive", Severity.WARNING, "A `#warning` is active.", "#warning slow path", flag="#warnings"
+)
+PRAGMA_MESSAGE: Final = Rule(
+    "pragma-message",
+    Severity.WARNING,
+    "A `#pragma message` is active.",
+    '#pragma message("hi")',
+    flag="#pragma-messages",
+)
+MACRO_REDEFINED: Final = Rule(
+    "macro-redefined",
+    Severity.WARNING,
+    "A macro is defined again with another replacement. The later one wins.",
+    "#define SIZE 8\n#define SIZE 16",
+    flag="macro-redefined",
+)
+EXTRA_TOKENS: Final = Rule(
+    "extra-tokens",
+    Severity.WARNING,
+    "Text follows the end of a directive, and is ignored.",
+    "#ifdef FAST\n#endif FAST",
+    flag="extra-tokens",
+)
+PREPROCESSOR_LIMIT: Final = Rule(
+    "preprocessor-limit",
+    Severity.ERROR,
+    "Includes nest too deeply, usually in a cycle with no guard, or macros expand to too much text.",
+    "#include __FILE__",
+)
+UNCLOSED_BRACE: Final = Rule(
+    "unclosed-brace",
+    Severity.ERROR,
+    "A `{` has no `}`. Analysis resumes at the next declaration that starts in column one.",
+    "void first() {\n\nvoid second() {}",
+)
+INTERNAL_ERROR: Final = Rule(
+    "internal-error",
+    Severity.WARNING,
+    "hlsl-ls failed on this declaration or function, which is left unchecked. It says nothing about the shader.",
+    "",
+)

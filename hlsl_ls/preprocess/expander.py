@@ -1,0 +1,213 @@
+"""Macro expansion, by Prosser's algorithm.
+
+Each token carries the set of macros that produced it, and is never expanded by one of those. Every expansion adds its
+macro to the sets of its result, so rescanning ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from hlsl_ls import limits
+from hlsl_ls.diagnostics.preprocessor import BAD_MACRO_USE, PREPROCESSOR_LIMIT
+from hlsl_ls.preprocess.macros import Macro, PreprocessError
+from hlsl_ls.preprocess.tokens import NOTHING_HIDDEN, TOKEN, Token, spell
+
+# Their value depends on where they stand.
+POSITIONAL_MACROS: Final = frozenset({"__LINE__", "__FILE__", "__COUNTER__"})
+_EMPTY: Final = Token("", False, -1, None, NOTHING_HIDDEN)
+
+
+class UnfinishedUse(PreprocessError):
+    """The text ends inside a macro's arguments."""
+
+
+class Expander:
+    """Expands the macro uses of one text, reading it only as far as each use goes."""
+
+    def __init__(
+        self, macros: Mapping[str, Macro], text: str, positional: Callable[[str, int], str], in_condition: bool = False
+    ) -> None:
+        self._in_condition = in_condition
+        self._macros = macros
+        self._text = text
+        self._positional = positional
+        self._budget = limits.MACRO_EXPANSION_TOKENS
+        self._depth = 0
+        self._start = 0
+        # Where reading has got to.
+        self.end = 0
+        # Every name whose definition, or lack of one, mattered.
+        self.names: set[str] = set()
+        # The name token of each expansion.
+        self.uses: list[tuple[Token, Macro]] = []
+
+    def expand_use(self, name: str, start: int) -> list[Token]:
+        """The full expansion of the use that starts at `start`; `end` is then its end."""
+        self._start, self.end = start, start + len(name)
+        return self._rescan([Token(name, False, start, None, NOTHING_HIDDEN)], reads_on=True)
+
+    def expand(self, tokens: list[Token]) -> list[Token]:
+        self._depth += 1
+        if self._depth > limits.BRACKET_DEPTH:
+            raise self._error(f"macro arguments nest deeper than the limit of {limits.BRACKET_DEPTH}", limit=True)
+        expanded = self._rescan(tokens[::-1], reads_on=False)
+        self._depth -= 1
+        return expanded
+
+    def _error(self, message: str, limit: bool = False) -> PreprocessError:
+        return PreprocessError(message, PREPROCESSOR_LIMIT if limit else BAD_MACRO_USE, self._start, self.end)
+
+    def _read(self) -> Token | None:
+        match = TOKEN.match(self._text, self.end)
+        if match is None:
+            return None
+        self.end = match.end()
+        return Token(match[2], bool(match[1]), match.start(2), None, NOTHING_HIDDEN)
+
+    def _rescan(self, pending: list[Token], reads_on: bool) -> list[Token]:
+        output = []
+        macros = self._macros
+        while pending:
+            token = pending.pop()
+            macro = macros.get(token.text)
+            if macro is None or token.text in token.hidden or (self._in_condition and _is_operand(output)):
+                output.append(token)
+            elif token.text in POSITIONAL_MACROS:
+                self.names.add(token.text)
+                output.append(token._replace(text=self._positional(token.text, self._start), offset=-1))
+            elif macro.parameters is None:
+                pending += reversed(self._substitute(macro, token, {}, token.hidden))
+            elif self._takes_parenthesis(pending, reads_on):
+                arguments, closing = self._collect(macro, pending, reads_on)
+                pending += reversed(self._substitute(macro, token, arguments, token.hidden & closing.hidden))
+            else:
+                output.append(token)
+        return output
+
+    def _takes_parenthesis(self, pending: list[Token], reads_on: bool) -> bool:
+        if pending:
+            return pending[-1].text == "(" and bool(pending.pop())
+        match = TOKEN.match(self._text, self.end) if reads_on else None
+        if match is None or match[2] != "(":
+            return False
+        self.end = match.end()
+        return True
+
+    def _collect(self, macro: Macro, pending: list[Token], reads_on: bool) -> tuple[dict[str, list[Token]], Token]:
+        parameters = macro.parameters or ()
+        arguments: list[list[Token]] = [[]]
+        depth = 0
+        name_end = self.end
+        while True:
+            token = pending.pop() if pending else self._read() if reads_on else None
+            if token is None:
+                failure = UnfinishedUse if reads_on else PreprocessError
+                raise failure("unterminated function-like macro invocation", BAD_MACRO_USE, self._start, name_end)
+            text = token.text
+            if text == ")" and not depth:
+                break
+            if text == "," and not depth and not (macro.is_variadic and len(arguments) == len(parameters)):
+                arguments.append([])
+                continue
+            depth += (text == "(") - (text == ")")
+            arguments[-1].append(token)
+        if not parameters and arguments == [[]]:
+            arguments = []
+        elif macro.is_variadic and len(arguments) == len(parameters) - 1:
+            arguments.append([])
+        if len(arguments) != len(parameters):
+            amount = "many" if len(arguments) > len(parameters) else "few"
+            raise self._error(f"too {amount} arguments provided to function-like macro '{macro.name}'")
+        return dict(zip(parameters, arguments, strict=True)), token
+
+    def _substitute(
+        self, macro: Macro, name: Token, arguments: dict[str, list[Token]], hidden: frozenset[str]
+    ) -> list[Token]:
+        self.uses.append((name, macro))
+        self.names.add(macro.name)
+        self.names.update(macro.names)
+        tokens = self._replace_parameters(macro, arguments) if arguments or "##" in macro.definition else macro.body
+        self._budget -= len(tokens) + 1
+        if self._budget < 0:
+            raise self._error(f"macros expand past the limit of {limits.MACRO_EXPANSION_TOKENS:,} tokens", limit=True)
+        hidden |= {macro.name}
+        result = [
+            Token(text, after_space, offset, origin, earlier | hidden if earlier else hidden)
+            for text, after_space, offset, origin, earlier in tokens
+            if text
+        ]
+        if result and result[0].after_space != name.after_space:
+            result[0] = Token(result[0].text, name.after_space, *result[0][2:])
+        return result
+
+    def _replace_parameters(self, macro: Macro, arguments: dict[str, list[Token]]) -> list[Token]:
+        body = macro.body
+        expanded: dict[str, list[Token]] = {}
+        output: list[Token] = []
+        pastes = stringifies = False
+        for index, token in enumerate(body):
+            text = token.text
+            if text == "##":
+                pastes = True
+                continue
+            if text == "#" and macro.parameters is not None:
+                stringifies = True
+                continue
+            argument = arguments.get(text)
+            if argument is None:
+                part = [token]
+            elif stringifies:
+                part, stringifies = [_stringify(argument, body[index - 1].after_space)], False
+            elif macro.is_variadic and text == next(reversed(arguments)) and output and output[-1].text == ",":
+                # As in MSVC, empty variadic arguments take the comma before them along, with `##` or without.
+                part, pastes = self.expand(argument), False
+                if not argument:
+                    output.pop()
+            elif pastes or (index + 1 < len(body) and body[index + 1].text == "##"):
+                part = argument or [_EMPTY]
+            else:
+                if text not in expanded:
+                    expanded[text] = self.expand(argument)
+                part = expanded[text]
+            if pastes:
+                output += self._paste(output.pop() if output else _EMPTY, part[0]) + part[1:]
+                pastes = False
+            elif part:
+                first = part[0]
+                same = first.after_space == token.after_space or first.offset < 0
+                output += part if same else [Token(first.text, token.after_space, *first[2:]), *part[1:]]
+            if len(output) > self._budget:
+                break
+        return output
+
+    def _paste(self, left: Token, right: Token) -> list[Token]:
+        if not left.text or not right.text:
+            return [left if left.text else right]
+        text = left.text + right.text
+        match = TOKEN.match(text)
+        if match is None or match.end() < len(text):
+            # DXC lets this pass, as MSVC does, and keeps both tokens.
+            return [left, right._replace(after_space=False)]
+        self._budget -= len(text) // 16
+        self.names.add(text)
+        return [Token(text, left.after_space, -1, None, left.hidden & right.hidden)]
+
+
+def _is_operand(earlier: list[Token]) -> bool:
+    """Whether the next token is what `defined` asks about, or the start of a header's name."""
+    texts = [token.text for token in earlier[-3:]]
+    return texts[-1:] == ["defined"] or texts[-2:] == ["defined", "("] or texts == ["__has_include", "(", "<"]
+
+
+def _stringify(tokens: list[Token], after_space: bool) -> Token:
+    words = (
+        " " * (token.after_space and index > 0) + token.text.replace("\\", "\\\\").replace('"', '\\"')
+        for index, token in enumerate(tokens)
+    )
+    return Token(f'"{"".join(words)}"', after_space, -1, None, NOTHING_HIDDEN)
+
+
+def spelt(tokens: list[Token]) -> str:
+    return "".join(spell(tokens))

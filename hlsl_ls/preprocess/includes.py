@@ -1,0 +1,59 @@
+"""Which file an `#include` names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from hlsl_ls.options.options import Options
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.files import Files
+
+# (include name, path of the includer) to a path, for what no folder resolves.
+Fallback = Callable[[str, str], str | None]
+
+STANDARD_FOLDER: Final = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "include")
+
+
+def _components(path: str) -> list[str]:
+    return [part for part in path.replace("\\", "/").split("/") if part]
+
+
+def _candidates(name: str, is_angled: bool, folders: tuple[str, ...], options: Options) -> Iterator[tuple[str, str]]:
+    parts = _components(name)
+    for prefix, folder in sorted(options.virtual_folders, key=lambda mapping: -len(mapping[0])):
+        wanted = _components(prefix.lower())
+        if [part.lower() for part in parts[: len(wanted)]] == wanted:
+            yield folder, "/".join(parts[len(wanted) :])
+    searched = (*options.include_folders, *folders) if is_angled else (*folders, *options.include_folders)
+    for folder in (*searched, STANDARD_FOLDER):
+        yield folder, name
+
+
+class IncludeFinder:
+    """Remembers the files that it found, until they vanish or `forget` is called."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.forget()
+
+    def forget(self) -> None:
+        self._found: Cache[object, str] = Cache(20_000)
+
+    def find(
+        self, name: str, is_angled: bool, includers: tuple[str, ...], options: Options, fallback: Fallback | None
+    ) -> str | None:
+        """`includers` are the files being read, the innermost first."""
+        key = (name, is_angled, includers, options.include_folders, options.virtual_folders)
+        path = self._found.get(key)
+        if path is not None and self._files.exists(path):
+            return path
+        folders = tuple(dict.fromkeys(map(os.path.dirname, includers)))
+        candidates = list(_candidates(name, is_angled, folders, options))
+        for ignore_case in (False, True):
+            found = [path for folder, rest in candidates if (path := self._files.find(folder, rest, ignore_case))]
+            if found:
+                # A folder of that name does not hide a file; alone, it is refused by name when read.
+                return self._found.put(key, min(found, key=os.path.isdir))
+        return fallback(name, includers[0]) if fallback else None

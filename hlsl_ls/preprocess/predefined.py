@@ -1,0 +1,51 @@
+"""The macros that DXC defines for a target."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hlsl_ls.options.options import Options
+from hlsl_ls.options.stages import STAGE_OF_PREFIX, Stage
+
+_SPIRV_VERSIONS: Final = {
+    "vulkan1.0": (1, 0),
+    "vulkan1.1": (1, 3),
+    "vulkan1.1spirv1.4": (1, 4),
+    "vulkan1.2": (1, 5),
+    "universal1.5": (1, 5),
+    "vulkan1.3": (1, 6),
+    "vulkan1.4": (1, 6),
+}
+
+
+def predefined_text(options: Options) -> str:
+    """Directives that define them, and then the macros of the command line."""
+    stage = STAGE_OF_PREFIX[(options.stage or options.stage_hint or Stage.LIBRARY).prefix]
+    values: dict[str, object] = {
+        "__LINE__": "__LINE__",
+        "__FILE__": "__FILE__",
+        "__COUNTER__": 0,
+        "__DATE__": '"Jan  1 1970"',
+        "__TIME__": '"00:00:00"',
+        "_Pragma(text)": "",
+        "__hlsl_dx_compiler": 1,
+        "__DXC_VERSION_MAJOR": 1,
+        "__DXC_VERSION_MINOR": 9,
+        "__DXC_VERSION_RELEASE": 0,
+        "__DXC_VERSION_COMMITS": 0,
+        "__HLSL_VERSION": options.language_version,
+        **{f"__SHADER_STAGE_{known.name}": known.kind for known in STAGE_OF_PREFIX.values()},
+        "__SHADER_TARGET_STAGE": stage.kind,
+        "__SHADER_TARGET_MAJOR": options.shader_model[0],
+        "__SHADER_TARGET_MINOR": options.shader_model[1],
+    }
+    if options.native_16_bit:
+        values["__HLSL_ENABLE_16_BIT"] = 1
+    if options.spirv:
+        major, minor = _SPIRV_VERSIONS.get(options.vulkan_environment, (1, 0))
+        values |= {"__spirv__": 1, "__SPIRV_MAJOR_VERSION__": major, "__SPIRV_MINOR_VERSION__": minor}
+    lines = (
+        f"#undef {name}" if value is None else f"#define {name} {' '.join(str(value).splitlines())}"
+        for name, value in (values | dict(options.defines)).items()
+    )
+    return "\n".join(lines)

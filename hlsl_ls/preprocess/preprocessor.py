@@ -1,0 +1,252 @@
+"""Reads a translation unit into events, and keeps the work on each included file for the next time."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from fnmatch import fnmatch
+from typing import Final, NamedTuple
+from weakref import WeakKeyDictionary
+
+from hlsl_ls import limits
+from hlsl_ls.diagnostics import preprocessor as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Rule
+from hlsl_ls.options.options import Options
+from hlsl_ls.preprocess.chunks import Chunk
+from hlsl_ls.preprocess.directives import FileReader
+from hlsl_ls.preprocess.events import Event, Include
+from hlsl_ls.preprocess.includes import Fallback, IncludeFinder
+from hlsl_ls.preprocess.macros import Macro, define
+from hlsl_ls.preprocess.predefined import predefined_text
+from hlsl_ls.preprocess.scanner import Scan, scan
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.files import Files, UnreadableFile
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+COMMAND_LINE: Final = "<command line>"
+_PREVIEW_HEADERS = re.compile(r"dx/linalg\.h|vk/khr/cooperative_matrix\.h")
+_VARIANTS_KEPT = 4
+
+
+class Preprocessed(NamedTuple):
+    events: list[Event]
+    # As they are at the end.
+    macros: dict[str, Macro]
+    # An include is missing, so declarations may be too.
+    is_incomplete: bool
+
+
+class _Lookup(NamedTuple):
+    """An include or `__has_include`, and what it found. `includers` is the innermost first."""
+
+    name: str
+    is_angled: bool
+    includers: tuple[str, ...]
+    found: SourceFile | str | None
+
+
+class _Inclusion(NamedTuple):
+    """The reading of one file. It holds while `names` are defined as in `macros`, and `lookups` find the same."""
+
+    file: SourceFile
+    names: set[str]
+    macros: dict[str, Macro]
+    lookups: list[_Lookup]
+    changes: list[tuple[str, Macro | None]]
+    events: list[Event]
+    characters: int
+
+
+class _PastLimit(Exception):
+    pass
+
+
+class Preprocessor:
+    """Holds what runs share."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.finder = IncludeFinder(files)
+        self.chunks: Cache[str, list[Chunk]] = Cache(6_000_000)
+        self.inclusions: Cache[object, list[_Inclusion]] = Cache(2000)
+        self.command_lines: Cache[str, SourceFile] = Cache(100)
+        self._scans: WeakKeyDictionary[SourceFile, Scan] = WeakKeyDictionary()
+
+    def scan(self, file: SourceFile) -> Scan:
+        found = self._scans.get(file)
+        if found is None:
+            found = self._scans[file] = scan(file.text)
+        return found
+
+    def run(
+        self, file: SourceFile, options: Options, poll: Callable[[], None], fallback: Fallback | None = None
+    ) -> Preprocessed:
+        run = Run(self, options, poll, fallback)
+        try:
+            run.read_main(file)
+        except _PastLimit as limit:
+            run.events = [Diagnostic(rules.PREPROCESSOR_LIMIT, limit.args[0], limit.args[1])]
+            return Preprocessed(run.events, run.macros, True)
+        return Preprocessed(run.events, run.macros, _INCOMPLETE in run.macros)
+
+
+# State besides macros is kept as macros that no name can spell, so that an inclusion replays it too.
+_INCOMPLETE: Final = " incomplete"
+_SET: Final = define("set")
+
+
+class Run:
+    """The state of one translation unit while it is read."""
+
+    def __init__(
+        self, shared: Preprocessor, options: Options, poll: Callable[[], None], fallback: Fallback | None
+    ) -> None:
+        self._shared = shared
+        self._options = options
+        self._fallback = fallback
+        self._includers: tuple[str, ...] = ()
+        self._lookups: list[_Lookup] = []
+        self._changes: list[tuple[str, Macro | None]] = []
+        self._characters = 0
+        self.poll = poll
+        self.events: list[Event] = []
+        self.macros: dict[str, Macro] = {}
+        # The names that the file being read, and those it includes, have asked for.
+        self.names: set[str] = set()
+
+    def read_main(self, file: SourceFile) -> None:
+        if len(file.text) > limits.FILE_BYTES:
+            raise _PastLimit(
+                Location(file, 0, 0), f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MiB"
+            )
+        text = predefined_text(self._options)
+        command_lines = self._shared.command_lines
+        self._read(command_lines.get(text) or command_lines.put(text, SourceFile(COMMAND_LINE, text)))
+        self._includers = (file.path,)
+        for name in self._options.forced_includes:
+            self.include(Location(file, 0, 0), name, False)
+        regions = self._options.regions
+        if regions is None:
+            FileReader(self, file).read(self._shared.scan(file))
+        for start, end in regions or ():
+            FileReader(self, file).read(scan(file.text[start:end], start))
+
+    def report(self, rule: Rule, location: Location, message: str) -> None:
+        self.events.append(Diagnostic(rule, location, message))
+
+    def lookup(self, name: str) -> Macro | None:
+        self.names.add(name)
+        return self.macros.get(name)
+
+    def change(self, name: str, macro: Macro | None) -> None:
+        self._changes.append((name, macro))
+        if macro is None:
+            self.macros.pop(name, None)
+        else:
+            self.macros[name] = macro
+
+    def read_once(self, file: SourceFile) -> None:
+        self.change(f" once {file.path}", _SET)
+
+    def chunk(self, file: SourceFile, start: int, text: str, positional: Callable[[str, int], str]) -> Chunk:
+        variants = self._shared.chunks.get(text) or []
+        for chunk in variants:
+            if chunk.is_current(self.macros):
+                break
+        else:
+            self.poll()
+            chunk = Chunk(text, self.macros, positional)
+            self._shared.chunks.put(text, [chunk, *variants[: _VARIANTS_KEPT - 1]], len(chunk.text) + 200)
+        if len(self._includers) > 1:
+            self.names |= chunk.names
+        self._characters += len(chunk.text)
+        if self._characters > limits.PREPROCESSED_CHARACTERS:
+            size = limits.PREPROCESSED_CHARACTERS >> 20
+            raise _PastLimit(Location(file, start, start), f"the preprocessed text passes the limit of {size} MiB")
+        return chunk
+
+    def _find(self, name: str, is_angled: bool, includers: tuple[str, ...]) -> SourceFile | str | None:
+        """The file, or why it cannot be read, or None if there is none."""
+        path = self._shared.finder.find(name, is_angled, includers, self._options, self._fallback)
+        try:
+            return None if path is None else self._shared.files.read(path)
+        except UnreadableFile as error:
+            return str(error)
+
+    def find(self, name: str, is_angled: bool) -> SourceFile | str | None:
+        found = self._find(name, is_angled, self._includers)
+        self._lookups.append(_Lookup(name, is_angled, self._includers, found))
+        return found
+
+    def include(self, location: Location, name: str, is_angled: bool) -> None:
+        if len(self._includers) > limits.INCLUDE_DEPTH:
+            cycle = f"'{os.path.basename(location.file.path)}' may include itself, with no guard"
+            raise _PastLimit(location, f"#include nested deeper than the limit of {limits.INCLUDE_DEPTH}: {cycle}")
+        if len(self._lookups) > limits.INCLUDES:
+            raise _PastLimit(location, f"more includes than the limit of {limits.INCLUDES:,}")
+        found = self.find(name, is_angled)
+        index = len(self.events)
+        self.events.append(Include(location, name, is_angled, None, 0))
+        if isinstance(found, SourceFile):
+            if not self.lookup(f" once {found.path}"):
+                self._read(found)
+            self.events[index] = Include(location, name, is_angled, found, len(self.events) - index - 1)
+            return
+        self.change(_INCOMPLETE, _SET)
+        if found is not None:
+            self.report(rules.UNREADABLE_FILE, location, found)
+        elif _PREVIEW_HEADERS.fullmatch(name):
+            self.report(
+                rules.PREVIEW_HEADER, location, f"'{name}' is a preview header: what it declares is not checked"
+            )
+        elif not any(fnmatch(name, pattern) for pattern in self._options.generated_includes):
+            self.report(rules.INCLUDE_NOT_FOUND, location, f"'{name}' file not found")
+
+    def _read(self, file: SourceFile) -> None:
+        key = (file.path, self._options.generated_includes)
+        variants = [known for known in self._shared.inclusions.get(key) or () if known.file is file]
+        for known in variants:
+            if self._replay(known):
+                return
+        self.poll()
+        outer_names, outer_includers, macros = self.names, self._includers, self.macros.copy()
+        lookups, changes, events = len(self._lookups), len(self._changes), len(self.events)
+        characters = self._characters
+        self.names, self._includers = set(), (file.path, *outer_includers)
+        FileReader(self, file).read(self._shared.scan(file))
+        inner = len(outer_includers)
+        inclusion = _Inclusion(
+            file,
+            self.names,
+            {name: macros[name] for name in macros.keys() & self.names},
+            [one._replace(includers=one.includers[: len(one.includers) - inner]) for one in self._lookups[lookups:]],
+            self._changes[changes:],
+            self.events[events:],
+            self._characters - characters,
+        )
+        self._shared.inclusions.put(key, [inclusion, *variants[: _VARIANTS_KEPT - 1]])
+        if inner > 1:
+            outer_names |= self.names
+        self.names, self._includers = outer_names, outer_includers
+
+    def _replay(self, known: _Inclusion) -> bool:
+        macros = self.macros
+        if not known.macros.items() <= macros.items() or len(known.names.intersection(macros)) != len(known.macros):
+            return False
+        if self._characters + known.characters > limits.PREPROCESSED_CHARACTERS:
+            return False
+        lookups = [
+            _Lookup(name, angled, inner + self._includers, found) for name, angled, inner, found in known.lookups
+        ]
+        if any(self._find(name, angled, includers) != found for name, angled, includers, found in lookups):
+            return False
+        self._lookups += lookups
+        self._characters += known.characters
+        self.events += known.events
+        for name, macro in known.changes:
+            self.change(name, macro)
+        if len(self._includers) > 1:
+            self.names |= known.names
+        return True

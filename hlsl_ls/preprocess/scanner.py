@@ -1,0 +1,113 @@
+"""Cuts a file into directives and runs of text, whatever the macros are.
+
+Comments and line splices become as many spaces, so every offset stays that of the file.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from hlsl_ls.preprocess.tokens import STRING
+
+_SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
+_BLANKED = re.compile(
+    rf"//[^\r\n\\]*(?:(?:{_SPLICE}|\\)[^\r\n\\]*)*|/\*.*?(?:\*/|\Z)|{_SPLICE}|\"(?:{_SPLICE}|\\.|[^\"\\\r\n])*\"|'\"'",
+    re.DOTALL,
+)
+_SPLICES = re.compile(_SPLICE)
+_SPLIT_WORD = re.compile(rf"\\(?<=\w\\)(?:\r\n?|\n)(\w+)(?:{_SPLICE}\w+)*")
+_DIRECTIVE = re.compile(r"#[ \t]*(\w*)[ \t]*([^\r\n]*)")
+# A `}` that has column one to itself most likely ends a declaration.
+_LIKELY_END = re.compile(r"\n\};?[ \t]*(?=[\r\n])")
+_STRINGS = re.compile(STRING)
+_OPENERS: Final = frozenset({"if", "ifdef", "ifndef"})
+BRANCHES: Final = frozenset({"elif", "else", "endif"})
+
+
+class Run(NamedTuple):
+    start: int
+    text: str
+
+
+class Directive:
+    """`argument` is the rest of the line. `partner` is the index of a conditional's next branch or `#endif`."""
+
+    __slots__ = ("argument", "argument_start", "end", "name", "partner", "start")
+
+    def __init__(self, match: re.Match[str], base: int) -> None:
+        self.name: str = match[1]
+        self.argument: str = match[2].rstrip()
+        self.start = base + match.start()
+        self.argument_start = base + match.start(2)
+        self.end = base + match.end()
+        self.partner = -1
+
+
+class Scan(NamedTuple):
+    parts: list[Run | Directive]
+    # The offset of a `/*` that never ends.
+    open_comment: int | None
+
+
+def _join_word(match: re.Match[str]) -> str:
+    return _SPLICES.sub("", match[0]).ljust(len(match[0]))
+
+
+def _add_runs(parts: list[Run | Directive], text: str, start: int, end: int, base: int) -> None:
+    """Short runs let an edit reuse the work on the others. None ends inside parentheses, which may be a macro's."""
+    depth, counted = 0, start
+    for match in _LIKELY_END.finditer(text, start, end):
+        stop = match.end()
+        depth += text.count("(", counted, stop) - text.count(")", counted, stop)
+        counted = stop
+        if depth <= 0:
+            parts.append(Run(base + start, text[start:stop]))
+            start, depth = stop, 0
+    if rest := text[start:end].rstrip():
+        parts.append(Run(base + start, rest))
+
+
+def _pair_conditionals(parts: list[Run | Directive]) -> None:
+    unfinished: list[Directive] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, Directive):
+            if part.name in BRANCHES and unfinished:
+                unfinished.pop().partner = index
+                if part.name != "endif":
+                    unfinished.append(part)
+            elif part.name in _OPENERS:
+                unfinished.append(part)
+
+
+def scan(text: str, base: int = 0) -> Scan:
+    """`base` is the offset of `text` in its file."""
+    open_comment = None
+
+    def blank(match: re.Match[str]) -> str:
+        nonlocal open_comment
+        found = match[0]
+        if found[0] in "\"'":
+            return _join_word(match) if "\\" in found else found
+        if found[1] == "*" and not found.endswith("*/", 2):
+            open_comment = base + match.start()
+        return " " * len(found)
+
+    text = _BLANKED.sub(blank, _SPLIT_WORD.sub(_join_word, text).replace("\ufeff", " "))
+    parts: list[Run | Directive] = []
+    position = 0
+    for match in _DIRECTIVE.finditer(text):
+        start = match.start()
+        line_start = text.rfind("\n", position, start) + 1 or position
+        if not text[line_start:start].rpartition("\r")[2].strip():
+            _add_runs(parts, text, position, start, base)
+            parts.append(Directive(match, base))
+            position = match.end()
+    _add_runs(parts, text, position, len(text), base)
+    _pair_conditionals(parts)
+    return Scan(parts, open_comment)
+
+
+def without_strings(text: str) -> str:
+    """The same offsets, with nothing in a string literal that could pass for code."""
+    return _STRINGS.sub(lambda match: '"' * len(match[0]), text) if '"' in text else text

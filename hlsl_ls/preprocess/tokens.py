@@ -1,0 +1,57 @@
+"""Preprocessing tokens."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+if TYPE_CHECKING:
+    from hlsl_ls.preprocess.macros import Macro
+
+STRING: Final = r'"(?:\\.|[^"\\\r\n])*"'
+NAME: Final = re.compile(r"[A-Za-z_$][\w$]*")
+_NUMBER = r"\.?\d(?:[eEpP][+-]|\.\#INF|[\w.])*"
+_PUNCTUATOR = r"<<=|>>=|\.\.\.|\#\#|::|\+\+|--|<<|>>|&&|\|\||->|[-+*/%&|^<>=!]="
+TOKEN: Final = re.compile(rf"(\s*)([^\W\d][\w$]*|\$[\w$]*|{_NUMBER}|{STRING}|'(?:\\.|[^'\\\r\n])+'|{_PUNCTUATOR}|\S)")
+NOTHING_HIDDEN: Final[frozenset[str]] = frozenset()
+_JOINING_PUNCTUATION = frozenset("+-<>=&|*/%^!:#")
+
+
+class Token(NamedTuple):
+    text: str
+    after_space: bool
+    # Where it is spelt: at `offset` of `macro`'s definition, or with no macro, of the text being expanded.
+    # A token made by `#` or `##` has -1.
+    offset: int
+    macro: Macro | None
+    # The macros that produced it, which may not expand it again.
+    hidden: frozenset[str]
+
+
+def tokenize(text: str, start: int = 0, macro: Macro | None = None) -> list[Token]:
+    matches = TOKEN.finditer(text, start, len(text.rstrip()))
+    return [Token(match[2], bool(match[1]), match.start(2), macro, NOTHING_HIDDEN) for match in matches]
+
+
+def is_name(text: str) -> bool:
+    return text[0].isalpha() or text[0] in "_$"
+
+
+def _would_join(left: str, right: str) -> bool:
+    if right[0].isalnum() or right[0] == "_":
+        return left[-1].isalnum() or left[-1] == "_" or (left == "." and right[0].isdigit())
+    if right[0] == ".":
+        return left[0].isdigit() or left[0] == "."
+    return left[-1] in _JOINING_PUNCTUATION and right[0] in _JOINING_PUNCTUATION
+
+
+def spell(tokens: Iterable[Token]) -> list[str]:
+    """Each token's text, behind a space where it had one or needs one to stay a token."""
+    words = []
+    previous = ""
+    for token in tokens:
+        text = token.text
+        words.append(f" {text}" if previous and (token.after_space or _would_join(previous, text)) else text)
+        previous = text
+    return words
