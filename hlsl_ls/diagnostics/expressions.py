@@ -185,3 +185,26 @@ UNUSED_VALUE: Final = Rule(
     "void f(float x) { x + 1; }",
     flag="unused-value",
 )
+COHERENCE_MISMATCH: Final = Rule(
+    "coherence-mismatch",
+    _WARNING,
+    "A resource is copied to a variable, parameter or result that differs from it in `globallycoherent` or "
+    "`reordercoherent`.",
+    "globallycoherent RWByteAddressBuffer b; void f() { RWByteAddressBuffer c = b; }",
+    flag="conversion",
+)
+CONFUSING_PRECEDENCE: Final = Rule(
+    "confusing-precedence",
+    _WARNING,
+    "Operators are mixed whose order is easily mistaken, as in `a & b == c` or `a << b + c`. Parentheses say what is "
+    "meant.",
+    "bool f(uint a) { return a & 1 == 0; }",
+    flag="parentheses",
+)
+ASSIGNMENT_AS_CONDITION: Final = Rule(
+    "assignment-as-condition",
+    _WARNING,
+    "A condition is an assignment, where `==` may be meant. A second pair of parentheses says that it is not.",
+    "void f(int a) { if (a = 1) a = 2; }",
+    flag="parentheses",
+)

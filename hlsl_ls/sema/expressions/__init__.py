@@ -1,6 +1,7 @@
 """Checks expressions. Nothing here raises on bad input: what fails is reported, and has the error type."""
 
 from hlsl_ls.sema.expressions.checker import check_expression
+from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided
 from hlsl_ls.sema.expressions.conversions import convert
 from hlsl_ls.sema.expressions.positions import (
@@ -11,10 +12,12 @@ from hlsl_ls.sema.expressions.positions import (
     check_integer,
     check_selector,
 )
+from hlsl_ls.sema.expressions.reachability import excuse_dead_code
 from hlsl_ls.sema.expressions.shapes import concrete_type
 
 __all__ = [
     "as_condition",
+    "check_coherence",
     "check_condition",
     "check_discarded",
     "check_expression",
@@ -24,6 +27,7 @@ __all__ = [
     "concrete_type",
     "convert",
     "evaluate",
+    "excuse_dead_code",
     "fold",
     "is_undecided",
 ]

@@ -7,6 +7,7 @@ from hlsl_ls.diagnostics.rule import Note
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import operators, shapes
+from hlsl_ls.sema.expressions.coherence import check_coherence, modifiers_of
 from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_loss
 from hlsl_ls.sema.symbols import Storage, Variable
 from hlsl_ls.sema.tree import Expression
@@ -51,6 +52,8 @@ def assign(context: Context, node: nodes.Assignment, target: Expression, value: 
         return _update(context, node, target, value)
     if value.type is not type_:
         value = convert(context, value, type_, operators.operator_span(node))
+    if not isinstance(type_, NumericType):
+        check_coherence(context, value, modifiers_of(target))
     return tree.Assign(type_, node.start, node.end, target, value)
 
 

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from hlsl_ls.builtins import overloads as spellings
-from hlsl_ls.builtins.records import Category, Direction, Intrinsic
+from hlsl_ls.builtins.records import Direction, Intrinsic
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import shapes
+from hlsl_ls.sema.expressions import intrinsic_rules
 from hlsl_ls.sema.expressions.assignments import why_not_writable
 from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
 from hlsl_ls.sema.expressions.matching import Given, Match, Matcher, Mismatch
 from hlsl_ls.sema.expressions.overloads import CallSite, Refusal, pass_out, reject_call, wrong_count
 from hlsl_ls.sema.symbols import Intrinsics
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import NumericType, ObjectType, ScalarKind, ScalarType, Type
+from hlsl_ls.sema.types import NumericType, ObjectType
 
 _REMEMBERED_CALLS: Final = 20_000
 
@@ -111,10 +111,6 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
     node, receiver = site.node, site.receiver
     context.uses.append((*site.at, choice.symbol))
     context.note_call(*site.at, intrinsic)
-    if receiver is not None or site.explicit is not None:
-        problem = _template_problem(context, site, intrinsic) or _element_problem(context, site)
-        if problem:
-            return reject(context, rules.INVALID_INTRINSIC_USE, node, problem, *site.parts, at=site.at)
     arguments = []
     for number, (argument, type_) in enumerate(zip(site.arguments, parameters, strict=True)):
         direction = intrinsic.parameters[number].direction if choice.writes else Direction.IN
@@ -126,41 +122,8 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
     access = tree.VALUE
     if intrinsic.name == "Get" and receiver is not None and isinstance(receiver.type, ObjectType):
         access = tree.WRITABLE if receiver.type.record.writable else tree.READ_ONLY
-    return tree.IntrinsicCall(result, node.start, node.end, intrinsic, receiver, arguments, access)
-
-
-def _template_problem(context: Context, site: CallSite, intrinsic: Intrinsic) -> str | None:
-    if not site.explicit:
-        return None
-    if not intrinsic.is_template:
-        return f"explicit template arguments on intrinsic '{site.name}' are not supported"
-    if site.receiver is None or not shapes.is_object(site.receiver.type, Category.RAW_BUFFER):
-        return None
-    if context.options.language_version < 2018:
-        return f"explicit template arguments on intrinsic '{site.name}' need HLSL 2018 or above"
-    first = site.explicit[0]
-    if len(site.explicit) > 1 or not isinstance(first, Type) or not shapes.is_made_of_numbers(first):
-        return f"the template argument of '{site.name}' must be a single numeric type"
-    return None
-
-
-def _element_problem(context: Context, site: CallSite) -> str | None:
-    """Sampling and raw gathering take only some element types."""
-    name, owner = site.name, site.receiver and site.receiver.type
-    element = owner.element if isinstance(owner, ObjectType) else None
-    if not isinstance(element, NumericType):
-        return None
-    scalar = element.scalar
-    if name == "GatherRaw":
-        is_allowed = scalar.kind is ScalarKind.UNSIGNED and element.count == 1
-    elif name.startswith("Sample") and name not in ("SampleCmpBias", "SampleCmpGrad"):
-        is_allowed = _can_be_sampled(context, scalar, name)
-    else:
-        return None
-    return None if is_allowed else f"cannot {name} from a resource containing '{element}'"
-
-
-def _can_be_sampled(context: Context, scalar: ScalarType, method: str) -> bool:
-    if scalar.is_float:
-        return scalar.bits < 64
-    return scalar.is_integer and "Cmp" not in method and context.options.shader_model >= (6, 7)
+    call = tree.IntrinsicCall(result, node.start, node.end, intrinsic, receiver, arguments, access)
+    problem = intrinsic_rules.template_problem(context, call, site.explicit) if site.explicit else None
+    if problem is None and intrinsic.name in intrinsic_rules.RULES:
+        problem = intrinsic_rules.RULES[intrinsic.name](context, call)
+    return reject(context, rules.INVALID_INTRINSIC_USE, node, problem, call, at=site.at) if problem else call

@@ -11,6 +11,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import names, shapes
 from hlsl_ls.sema.expressions.assignments import why_not_writable
+from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.conversions import (
     Span,
     as_base,
@@ -20,6 +21,7 @@ from hlsl_ls.sema.expressions.conversions import (
     reject,
     reject_conversion,
 )
+from hlsl_ls.sema.expressions.intrinsic_rules import is_not_interpolated
 from hlsl_ls.sema.expressions.ranking import conversion_cost
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
 from hlsl_ls.sema.tree import Expression
@@ -227,6 +229,11 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
         receiver = as_base(receiver, function.owner)
     arguments = []
     for parameter, argument in zip(function.parameters, site.arguments, strict=False):
+        if not isinstance(parameter.type, NumericType):
+            check_coherence(context, argument, parameter.modifiers)
+        if context.options.spirv and "nointerpolation" in parameter.modifiers and not is_not_interpolated(argument):
+            message = f"argument {parameter.index + 1} of '{function.name}' must be declared 'nointerpolation'"
+            context.report(rules.INVALID_CONVERSION, argument.start, argument.end, message)
         if parameter.is_out:
             argument = pass_out(context, argument, parameter.type, parameter.is_in)
         elif argument.type is not parameter.type:

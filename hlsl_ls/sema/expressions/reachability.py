@@ -1,0 +1,99 @@
+"""Takes back the diagnostics that DXC gives only for code that can run, as in `if (COUNT > 4) x = values[4];`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.expressions.constants import evaluate
+from hlsl_ls.sema.types import ArrayType
+from hlsl_ls.source.places import Place
+
+_RULES: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.CONSTANT_CONVERSION)
+
+
+def excuse_dead_code(context: Context, body: tree.Node) -> None:
+    """Call it once a body is checked."""
+    if not any(diagnostic.rule in _RULES for diagnostic in context.diagnostics):
+        return
+    excused = {context.place(node.start, node.end) for node in _excused(body)}
+    context.diagnostics[:] = [
+        diagnostic
+        for diagnostic in context.diagnostics
+        if not (diagnostic.rule in _RULES and isinstance(diagnostic.place, Place) and diagnostic.place in excused)
+    ]
+
+
+def _excused(body: tree.Node) -> Iterator[tree.Node]:
+    """Constants that are never converted, and indices that are not held against their bounds."""
+    pending = [(body, False)]
+    while pending:
+        node, is_dead = pending.pop()
+        if is_dead and isinstance(node, tree.Index) and isinstance(node.base.type, ArrayType):
+            yield node.index
+        if is_dead and not isinstance(node, tree.Index):
+            yield from (child for child in node.children() if isinstance(child, tree.Constant))
+        yield from _unchecked_indices(node)
+        dead = {id(child) for child in _dead_children(node)}
+        pending += [(child, is_dead or id(child) in dead) for child in node.children()]
+
+
+def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
+    """DXC looks only at the last subscript of an operand, and at a matrix's row before it."""
+    inner: Sequence[tree.Node] = ()
+    if isinstance(node, tree.Member | tree.Swizzle | tree.Index):
+        inner = (node.base,)
+    elif isinstance(node, tree.Construct):
+        inner = node.parts
+    elif isinstance(node, tree.Call | tree.IntrinsicCall) and node.receiver:
+        inner = (node.receiver,)
+    for child in inner:
+        if isinstance(child, tree.Index) and (isinstance(child.base.type, ArrayType) or type(node) is not tree.Index):
+            yield child.index
+
+
+def _truth(condition: tree.Expression | None) -> bool | None:
+    if isinstance(condition, tree.ShortCircuit):
+        decisive = condition.operator == "||"
+        left, right = _truth(condition.left), _truth(condition.right)
+        return decisive if decisive in (left, right) else right if left is not None else None
+    leaves = condition and evaluate(condition)
+    return bool(leaves[0]) if leaves and len(leaves) == 1 else None
+
+
+def _dead_children(node: tree.Node) -> Sequence[tree.Node | None]:
+    if isinstance(node, tree.If | tree.Conditional):
+        truth = _truth(node.condition)
+        return () if truth is None else (node.otherwise if truth else node.then,)
+    if isinstance(node, tree.ShortCircuit):
+        return (node.right,) if _truth(node.left) is (node.operator == "||") else ()
+    if isinstance(node, tree.Loop):
+        return (node.body, node.step) if node.tests_first and _truth(node.condition) is False else ()
+    if isinstance(node, tree.Switch):
+        return (node.body,) if evaluate(node.selector) else ()
+    if isinstance(node, tree.Constant):
+        return (node.source,)
+    return list(_after_exits(node.statements)) if isinstance(node, tree.Block) else ()
+
+
+def _after_exits(statements: Sequence[tree.Statement]) -> Iterator[tree.Statement]:
+    has_left = False
+    for statement in statements:
+        if isinstance(statement, tree.Case):
+            has_left = False
+        elif has_left:
+            yield statement
+        else:
+            has_left = _always_leaves(statement)
+
+
+def _always_leaves(statement: tree.Statement | None) -> bool:
+    if isinstance(statement, tree.Block):
+        return any(map(_always_leaves, statement.statements))
+    if isinstance(statement, tree.If):
+        dead = _dead_children(statement)
+        return all(_always_leaves(arm) for arm in (statement.then, statement.otherwise) if arm not in dead)
+    return isinstance(statement, tree.Return) or (isinstance(statement, tree.Jump) and statement.keyword != "discard")
