@@ -1,10 +1,14 @@
-"""Builds the parser, the one part of the package that is written in C."""
+"""Builds the parser, the one part that is written in C, and puts `queries/` inside the package."""
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 GRAMMAR = "hlsl_ls/syntax/grammar"
 
 setup(
+    packages=[*find_packages(include=["hlsl_ls*"]), "hlsl_ls.queries"],
+    package_dir={"hlsl_ls.queries": "queries"},
+    include_package_data=False,
+    package_data={"": ["*.scm", "*.json", "*.pyi", "*.hlsl", "*.hlsli", "py.typed"], "hlsl_ls": ["include/**/*"]},
     ext_modules=[
         Extension(
             "hlsl_ls.syntax._binding",

@@ -282,6 +282,13 @@ class Converter(StatementConverter):
             self._template_parameters(children[1]) if children[0].type == "template" else None,
         )
 
+    def _macro_invocation(self, node: TreeNode) -> Declaration:
+        name = self.identifier(node.children[0])
+        self.report(name, "HLSL requires a type specifier for all declarations")
+        # The name is most likely a macro that is not defined, so nothing is declared.
+        empty = Name(name.start, name.start, "")
+        return nodes.Variables(node.start_byte, node.end_byte, (), TypeSpecifier(name.start, name.start, (), empty), ())
+
     def _static_assertion(self, node: TreeNode) -> Declaration:
         start, end = node.byte_range
         arguments = [self.full_expression(child) for child in node.children[1].named_children]
@@ -320,5 +327,6 @@ _DECLARATIONS: Final[dict[int, Callable[[Any, TreeNode], Declaration]]] = by_kin
         "template_declaration": Converter._template,
         "static_assertion": Converter._static_assertion,
         "technique": Converter._effect,
+        "macro_invocation": Converter._macro_invocation,
     }
 )

@@ -1,9 +1,10 @@
 """Mends text until it parses.
 
 The recognizer stops at the first token that cannot be right. Small edits there are tried on a copy of its stack, and
-the one that lets it read furthest wins: insert a token, close what is open, drop tokens, or both of the last two.
+the cheapest that lets it read on wins: insert a token, close what is open, drop tokens, or both of the last two.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -13,7 +14,9 @@ from hlsl_ls.syntax._binding import recognize
 _MOST_REPAIRS: Final = 40
 _MOST_CLOSERS: Final = 8
 _MOST_DROPPED: Final = 12
-# An edit is as good as any once the parse has got this many characters further.
+# An edit is judged by the tokens that parse after it, up to this many or this many characters, less its cost.
+_CONVINCING_TOKENS: Final = 10
+_TOKENS_PER_COST: Final = 1.5
 _HORIZON: Final = 160
 _WINDOW: Final = 4 * _HORIZON
 # With fewer good tokens than this since the last repair, an error is taken for its consequence.
@@ -30,7 +33,7 @@ _VISIBLE: Final = re.compile(rb"[^ ]|$", re.S)
 
 
 class Repair(NamedTuple):
-    """Tokens inserted at `offset`, and text dropped from `found` to `resume`; offsets are those of the original text."""
+    """Tokens inserted at `offset`, and text dropped from `found` to `resume`, as offsets of the original text."""
 
     offset: int
     tokens: tuple[bytes, ...]
@@ -75,14 +78,14 @@ def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
             edits = list(_edits_at(text, after, found))
             if count > 1 and position + last_start > editable_from:
                 before = recognize(stack, text[position:], last_start)[1]
-                edits += _statement_ends_at(before, position + last_start)
+                edits += _statement_ends_at(text, before, position + last_start)
             # If nothing helps yet, drop the token and look again.
             edit = _best(text, edits, found) or _Edit(0, after, (), found, _after_token(text, found))
         edit = edit or _Edit(0, after, tuple(_closers(after, 2 * len(after) + 8)), found, len(text))
         is_consequence = bool(repairs) and count < _TOKENS_BETWEEN_MISTAKES
         offset = position + len(text[position : edit.found].rstrip(b" "))
         repairs.append(Repair(offset, edit.tokens, edit.found, edit.resume, is_consequence))
-        if edit.resume == len(text) and not _progress(text, edit):
+        if edit.resume == len(text) and _progress(text, edit) <= 0:
             break
         insertion = _spell(edit.tokens)
         stack, position = (
@@ -135,12 +138,13 @@ def _edits_at(text: bytes, stack: bytes, found: int) -> Iterator[_Edit]:
         resume = _after_token(text, resume)
 
 
-def _statement_ends_at(stack: bytes, start: int) -> Iterator[_Edit]:
+def _statement_ends_at(text: bytes, stack: bytes, start: int) -> Iterator[_Edit]:
     """Edits for when the token before the rejected one already belongs to the next statement."""
     closers = tuple(_closers(stack, _MOST_CLOSERS))
     if b";" in closers:
         tokens = closers[: closers.index(b";") + 1]
-        yield _Edit(_cost(tokens) + 0.1, stack, tokens, start, start)
+        follows_struct = text.endswith((b"}", b"} "), 0, start)
+        yield _Edit(_cost(tokens) + (-1 if follows_struct else 0.1), stack, tokens, start, start)
 
 
 def _cost(tokens: tuple[bytes, ...]) -> int:
@@ -154,21 +158,22 @@ def _after_token(text: bytes, offset: int) -> int:
 
 
 def _progress(text: bytes, edit: _Edit) -> int:
-    """The offset up to which the text parses after the edit (past the end if all of it does); 0 if no token does."""
+    """How many tokens parse after the edit."""
     insertion = _spell(edit.tokens)
     trial = insertion + text[edit.resume : edit.resume + _WINDOW]
     is_accepted, _, position, _, count = recognize(edit.stack, trial, len(insertion) + _HORIZON)
-    if is_accepted:
-        return len(text) + _HORIZON
-    return edit.resume + position - len(insertion) if count > len(edit.tokens) else 0
+    if is_accepted or position >= len(insertion) + _HORIZON:
+        return _CONVINCING_TOKENS
+    return min(count - len(edit.tokens), _CONVINCING_TOKENS)
 
 
 def _best(text: bytes, edits: list[_Edit], found: int) -> _Edit | None:
-    best, furthest = None, found
+    best, best_score = None, -math.inf
     for edit in sorted(edits, key=lambda edit: edit.cost):
-        progress = _progress(text, edit)
-        if progress >= found + _HORIZON:
-            return edit
-        if progress > furthest:
-            best, furthest = edit, progress
+        price = edit.cost * _TOKENS_PER_COST
+        if _CONVINCING_TOKENS - price <= best_score:
+            break
+        progress = _progress(text, edit) - (edit.resume < found)
+        if progress > 0 and progress - price > best_score:
+            best, best_score = edit, progress - price
     return best

@@ -71,8 +71,9 @@ static bool is_reserved(const TSLanguage *language, TSStateId state, TSSymbol sy
 static bool read_token(const TSLanguage *language, Lexer *lexer, Py_ssize_t position, TSStateId state, TSSymbol *symbol, TSSymbol *keyword) {
   TSLexerMode mode = language->lex_modes[state];
   const bool *expected = language->external_scanner.states + mode.external_lex_state * language->external_token_count;
+  char scanner_state = 0;  // Only directives change it, and they are rejected.
   *keyword = 0;
-  if (mode.external_lex_state && language->external_scanner.scan(NULL, restart(lexer, position), expected)) {
+  if (mode.external_lex_state && language->external_scanner.scan(&scanner_state, restart(lexer, position), expected)) {
     *symbol = language->external_scanner.symbol_map[lexer->base.result_symbol];
     return true;
   }
@@ -124,7 +125,7 @@ static PyObject *recognize(PyObject *module, PyObject *arguments) {
   enum Outcome outcome = SHIFTED;
   for (;;) {
     while (position < lexer.length && lexer.text[position] == ' ') position++;
-    if (position >= stop || (position < lexer.length && lexer.text[position] == '#')) break;
+    if (position >= stop) break;
     TSSymbol symbol, keyword;
     if (!read_token(language, &lexer, position, stack.states[stack.depth - 1], &symbol, &keyword)) break;
     outcome = take_token(language, &stack, symbol, keyword);

@@ -32,15 +32,12 @@ const UNUSED_KEYWORDS = [
   'private', 'protected', 'public', 'reinterpret_cast', 'short', 'signed', 'static_cast', 'throw', 'try', 'typeid',
   'union', 'virtual',
 ];
-const REST_OF_LINE = /([^\s\/\\]|\/[^*\/\n]|\\\r?\n|\\[^\r\n])([^\n\/\\]|\/[^*\/\n]|\\\r?\n|\\[^\r\n])*|\//;
 
 const anyOf = (rules) => (rules.length > 1 ? choice(...rules) : rules[0]);
 const commaList1 = (rule) => seq(rule, repeat(seq(',', rule)));
 const commaList = (rule) => optional(commaList1(rule));
 const braced = (rule) => seq('{', repeat(choice(rule, ';')), '}');
 const angled = ($, rule) => seq(alias($._template_open, '<'), commaList(rule), alias($._template_close, '>'));
-const directive = (name) => alias(token(prec(1, new RegExp(`#[ \\t]*${name}`))), `#${name}`);
-const directiveTail = ($) => seq(repeat($.directive_text), token.immediate(/[ \t]*\r?\n/));
 const typeWith = ($, type) => seq(field('type', type), repeat(alias($._trailing_modifier, $.modifier)));
 const specifiers = ($) => seq(repeat(choice($.attribute_list, $.modifier)), typeWith($, $._declared_type));
 
@@ -53,10 +50,15 @@ module.exports = grammar({
     global: (_) => [...KEYWORDS, ...PRIMITIVE_TYPES, ...MODIFIERS, ...TECHNIQUES, ...UNUSED_KEYWORDS],
   },
 
-  // The last two are never produced: that they are expected tells the scanner where it is.
-  externals: ($) => ['<', ')', $._template_open, $._template_close, $._cast_close, $._type_expected, $._recovering],
+  externals: ($) => [
+    '<', ')', $._template_open, $._template_close, $._cast_close,
+    $.directive_name, $.include_path, $.macro_name, $.directive_text,
+    // Never produced: that they are expected tells the scanner where it is.
+    $._type_expected, $._recovering,
+  ],
 
-  extras: ($) => [/\s|\\\r?\n/, $.comment, $.include_directive, $.define_directive, $.directive],
+  // A directive is a run of sibling tokens, which error recovery cannot break up.
+  extras: ($) => [/\s|\\\r?\n/, $.comment, $.directive_name, $.include_path, $.macro_name, $.directive_text],
 
   inline: ($) => [$._name, $._unqualified_name, $._type, $._definite_type, $._initializer, $._full_expression],
 
@@ -68,6 +70,7 @@ module.exports = grammar({
     _declaration: ($) => choice(
       $.variable_declaration, $.function_declaration, $.type_definition, $.alias_declaration, $.using_declaration,
       $.buffer_declaration, $.namespace_definition, $.template_declaration, $.static_assertion, $.technique,
+      $.macro_invocation,
     ),
 
     variable_declaration: ($) => seq(
@@ -437,16 +440,9 @@ module.exports = grammar({
 
     comment: (_) => token(choice(/\/\/(\\\r?\n|[^\n])*/, /\/\*[^*]*\*+([^\/*][^*]*\*+)*\//)),
 
-    include_directive: ($) => seq(
-      directive('include'), optional(field('path', alias(token(prec(1, /"[^"\n]*"|<[^>\n]*>/)), $.include_path))), directiveTail($),
-    ),
+    // Also what a function with no result type looks like.
+    macro_invocation: ($) => seq(field('name', $.identifier), $.macro_arguments, optional(field('body', $.block))),
 
-    define_directive: ($) => seq(
-      directive('define'), field('name', alias(token(prec(1, /[A-Za-z_$][A-Za-z0-9_$]*/)), $.macro_name)), directiveTail($),
-    ),
-
-    directive: ($) => seq(alias(/#[ \t]*[a-z]*/, $.directive_name), directiveTail($)),
-
-    directive_text: (_) => token(prec(-1, REST_OF_LINE)),
+    macro_arguments: ($) => seq('(', repeat(choice($.macro_arguments, $.string, token(prec(-1, /[^()"\s]+/)))), ')'),
   },
 });

@@ -1,8 +1,18 @@
-// Looks ahead to tell template arguments from a comparison, and a cast from parentheses.
+// Looks ahead to tell template arguments from a comparison, and a cast from parentheses. Reads directives.
+
+#include <stdlib.h>
+#include <string.h>
 
 #include "tree_sitter/parser.h"
 
-enum Token { LESS, CLOSE_PARENTHESIS, TEMPLATE_OPEN, TEMPLATE_CLOSE, CAST_CLOSE, TYPE_EXPECTED, RECOVERING };
+enum Token {
+  LESS, CLOSE_PARENTHESIS, TEMPLATE_OPEN, TEMPLATE_CLOSE, CAST_CLOSE,
+  DIRECTIVE_NAME, INCLUDE_PATH, MACRO_NAME, DIRECTIVE_TEXT,
+  TYPE_EXPECTED, RECOVERING,
+};
+
+// The part of a directive that comes next on this line, or 0.
+typedef char State;
 
 // Where names prove the guess wrong, ambiguity.py parses again with one of these in place of the `<` or `)`.
 enum Override { FORCE_LESS = 1, FORCE_CAST = 2, FORCE_PARENTHESIS = 3 };
@@ -73,10 +83,76 @@ static bool produce(TSLexer *lexer, enum Token token) {
   return true;
 }
 
-bool tree_sitter_hlsl_external_scanner_scan(void *state, TSLexer *lexer, const bool *expected) {
-  if (expected[RECOVERING]) return false;
+static bool is_at_line_end(TSLexer *lexer) { return lexer->lookahead == '\n' || lexer->lookahead == '\r' || lexer->eof(lexer); }
+
+static void skip_blanks(TSLexer *lexer) {
+  while (lexer->lookahead == ' ' || lexer->lookahead == '\t') take(lexer);
+}
+
+// Ends a part of a directive, and notes whether the line has more than a comment left.
+static bool end_part(State *state, TSLexer *lexer, enum Token token, enum Token next) {
+  lexer->mark_end(lexer);
+  skip_blanks(lexer);
+  if (next == MACRO_NAME && !is_word(lexer->lookahead)) next = DIRECTIVE_TEXT;
+  if (next == INCLUDE_PATH && lexer->lookahead != '"' && lexer->lookahead != '<') next = DIRECTIVE_TEXT;
+  *state = is_at_line_end(lexer) || (take_if(lexer, '/') && lexer->lookahead == '/') ? 0 : next;
+  return produce(lexer, token);
+}
+
+static bool scan_directive_name(State *state, TSLexer *lexer) {
+  char name[8] = "";
+  take(lexer);
+  skip_blanks(lexer);
+  for (unsigned length = 0; is_word(lexer->lookahead); length++) {
+    char c = (char)take(lexer);
+    if (length < sizeof name - 1) name[length] = c;
+  }
+  enum Token next = !strcmp(name, "define") ? MACRO_NAME : !strcmp(name, "include") ? INCLUDE_PATH : DIRECTIVE_TEXT;
+  return end_part(state, lexer, DIRECTIVE_NAME, next);
+}
+
+static void skip_block_comment(TSLexer *lexer) {
+  while (!lexer->eof(lexer) && !(take(lexer) == '*' && take_if(lexer, '/'))) continue;
+}
+
+static bool scan_directive_text(State *state, TSLexer *lexer) {
+  bool is_in_string = false;
+  lexer->mark_end(lexer);
+  while (!is_at_line_end(lexer)) {
+    int32_t c = take(lexer);
+    if (c == '/' && !is_in_string && lexer->lookahead == '/') break;
+    if (c == '/' && !is_in_string && take_if(lexer, '*')) skip_block_comment(lexer);
+    if (c == '"') is_in_string = !is_in_string;
+    if (c == '\\' && !take_if(lexer, '"')) {
+      skip_blanks(lexer);
+      take_if(lexer, '\r');
+      take_if(lexer, '\n');
+    }
+    if (!is_space(c)) lexer->mark_end(lexer);
+  }
+  *state = 0;
+  return produce(lexer, DIRECTIVE_TEXT);
+}
+
+static bool scan_directive_part(State *state, TSLexer *lexer) {
+  enum Token token = *state;
+  if (token == DIRECTIVE_TEXT) return scan_directive_text(state, lexer);
+  if (token == MACRO_NAME) {
+    while (is_word(lexer->lookahead)) take(lexer);
+  } else {
+    int32_t close = take(lexer) == '<' ? '>' : '"';
+    while (!is_at_line_end(lexer) && take(lexer) != close) continue;
+  }
+  return end_part(state, lexer, token, DIRECTIVE_TEXT);
+}
+
+bool tree_sitter_hlsl_external_scanner_scan(void *payload, TSLexer *lexer, const bool *expected) {
+  State *state = payload;
   while (is_space(lexer->lookahead)) lexer->advance(lexer, true);
   int32_t c = lexer->lookahead;
+  if (*state) return scan_directive_part(state, lexer);
+  if (c == '#') return scan_directive_name(state, lexer);
+  if (expected[RECOVERING]) return false;
   if (c != '<' && c != '>' && c != ')' && c > FORCE_PARENTHESIS) return false;
   take(lexer);
   lexer->mark_end(lexer);
@@ -99,8 +175,15 @@ bool tree_sitter_hlsl_external_scanner_scan(void *state, TSLexer *lexer, const b
   }
 }
 
-// The scanner keeps no state.
-void *tree_sitter_hlsl_external_scanner_create(void) { return NULL; }
-void tree_sitter_hlsl_external_scanner_destroy(void *state) {}
-unsigned tree_sitter_hlsl_external_scanner_serialize(void *state, char *buffer) { return 0; }
-void tree_sitter_hlsl_external_scanner_deserialize(void *state, const char *buffer, unsigned length) {}
+void *tree_sitter_hlsl_external_scanner_create(void) { return calloc(1, sizeof(State)); }
+
+void tree_sitter_hlsl_external_scanner_destroy(void *payload) { free(payload); }
+
+unsigned tree_sitter_hlsl_external_scanner_serialize(void *payload, char *buffer) {
+  *buffer = *(State *)payload;
+  return *buffer != 0;
+}
+
+void tree_sitter_hlsl_external_scanner_deserialize(void *payload, const char *buffer, unsigned length) {
+  *(State *)payload = length ? *buffer : 0;
+}

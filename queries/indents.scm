@@ -1,0 +1,18 @@
+[
+  (block)
+  (declaration_list)
+  (enumerator_list)
+  (initializer_list)
+  (state_block)
+  (parameter_list)
+  (argument_list)
+] @indent.begin
+
+"}" @indent.end @indent.branch
+
+(parameter_list ")" @indent.end @indent.branch)
+(argument_list ")" @indent.end @indent.branch)
+
+(directive_name) @indent.zero
+
+(comment) @indent.auto

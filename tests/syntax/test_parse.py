@@ -1,0 +1,107 @@
+import pytest
+
+from hlsl_ls.syntax import nodes
+from hlsl_ls.syntax.dump import dump
+from hlsl_ls.syntax.parse import parse_body, parse_declarations, parse_expression
+
+
+def bracketed(node, text):
+    """The source of an expression, with the grouping made visible."""
+    parts = [bracketed(child, text) for child in nodes.children(node)]
+    match node:
+        case nodes.Binary() | nodes.Assignment():
+            return f"[{parts[0]} {node.operator} {parts[1]}]"
+        case nodes.Cast():
+            return f"[cast {parts[0]} {parts[1]}]"
+        case nodes.Call():
+            return f"[call {' '.join(parts)}]"
+        case nodes.Name():
+            return text[slice(*node.span())]
+    return text[node.start : node.end]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a - b - c * d", "[[a - b] - [c * d]]"),
+        ("a = b += c", "[a = [b += c]]"),
+        ("(T)-x * y", "[[cast T -x] * y]"),
+        ("(a)-x * y", "[(a) - [x * y]]"),
+        ("z * (T)-x + (a)+(T)+y", "[[[z * [cast T -x]] + (a)] + [cast T +y]]"),
+        ("(float)-x", "[cast float -x]"),
+        ("(T)(x)", "[cast T (x)]"),
+        ("(f)(x, y)", "[call (f) x y]"),
+        ("a<b&&c>(d)", "[[a < b] && [c > (d)]]"),
+        ("T<b&&c>(d)", "[call T<b&&c> d]"),
+        ("f(a < b, c > (d))", "[call f [a < b] [c > (d)]]"),
+        ("v.x < a || v.y > (b)", "[[v.x < a] || [v.y > (b)]]"),
+        ("s.low < a && b > (c)", "[[s.low < a] && [b > (c)]]"),
+        ("b.Load<T>(0)", "[call b.Load<T> 0]"),
+        ("p ? a < b : c > (d)", "p ? a < b : c > (d)"),
+        ("a < b >> 1", "[a < [b >> 1]]"),
+        ("sizeof(T) - 1", "[sizeof(T) - 1]"),
+    ],
+)
+def test_grouping(text, expected):
+    node, errors = parse_expression(text)
+    if isinstance(node, nodes.Ambiguous):
+        node = node.settle(lambda name: name.text == "T")
+    assert (bracketed(node, text), errors) == (expected, [])
+
+
+def test_one_parse_serves_both_meanings_of_a_name():
+    text = "{ int x = (T)-1; }"
+    value = parse_body(text).node.statements[0].declarators[0].initializer
+    assert bracketed(value.settle(lambda name: True), text) == "[cast T -1]"
+    assert bracketed(value.settle(lambda name: False), text) == "[(T) - 1]"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("1", "int"), ("0xEu", "int"), ("1e3", "float"), (".5h", "float"), ("1.#INF", "float"), ("'a'", "char")],
+)
+def test_literals(text, kind):
+    node = parse_expression(text).node
+    assert (node.kind, node.text) == (kind, text)
+
+
+def test_swizzled_integer():
+    assert dump(parse_expression("1.xx").node) == "Member\n  base: Literal 'int' '1'\n  name: Name 'xx'"
+
+
+def test_variable():
+    (variables,) = parse_declarations("[[vk::a(1)]] static unsigned const x[2][] : register(c1) = {1}, y;").node
+    first, second = variables.declarators
+    assert [modifier.text for modifier in variables.type.modifiers] == ["static", "unsigned", "const"]
+    assert (variables.type.base.text, variables.attributes[0].name.qualifier.text) == ("int", "vk")
+    assert (first.dimensions[0].text, first.dimensions[1], second.name.text) == ("2", None, "y")
+    assert first.annotations[0].arguments[0].text == "c1"
+    assert isinstance(first.initializer, nodes.InitializerList)
+
+
+def test_functions():
+    text = "float S::operator()(void) const; int f(int, out float b : B = 1)[2] : C {} operator bool();"
+    call, plain, conversion = parse_declarations(text).node
+    assert (call.name.text, call.name.qualifier.text, call.parameters, call.is_const) == ("operator()", "S", [], True)
+    assert [parameter.declarator.name.text for parameter in plain.parameters] == ["", "b"]
+    assert (plain.result.dimensions[0].text, plain.annotations[0].text) == ("2", "C")
+    assert text[plain.body.start : plain.body.end] == "{}"
+    assert (conversion.name.text, conversion.result.base.text) == ("operator", "bool")
+
+
+def test_effect_syntax_is_kept_for_its_warning():
+    text = "int a <int b = 1;>; int c <>; sampler s = sampler_state { A = 1; }; State t { B = 2; }; technique {}"
+    *variables, technique = parse_declarations(text).node
+    kinds = [variable.declarators[0].annotations[0].kind for variable in variables]
+    assert [*kinds, technique.kind] == ["annotation", "annotation", "sampler_state", "state block", "technique"]
+
+
+def test_attributes_go_to_a_declaration_or_wrap_a_statement():
+    variables, loop = parse_body("{ [a] int x; [b] [c] for (;;) ; }").node.statements
+    assert variables.attributes[0].name.text == "a"
+    assert [attribute.name.text for attribute in loop.attributes] == ["b", "c"]
+    assert (loop.statement.initializer, loop.statement.condition, loop.statement.step) == (None, None, None)
+
+
+def test_long_chain_of_comparisons():
+    assert parse_expression("f(" + ", ".join(["a < b"] * 2000) + ")").errors == []
