@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from hlsl_ls.builtins.semantics import Interpretation
+
 ROW_COUNT = 32
 _COLUMNS = 4
 _CLIP_ROWS = 2
 # Within a row, these ranks never decrease from left to right.
-_RANKS = {"Arb": 0, "SV": 1, "TessFactor": 1, "ClipCull": 1, "SGV": 2, "Shadow": 2}
-_NEVER_INDEXED = ("SV", "SGV", "Shadow")
+_RANKS = {
+    Interpretation.ARBITRARY: 0,
+    Interpretation.SYSTEM_VALUE: 1,
+    Interpretation.TESS_FACTOR: 1,
+    Interpretation.CLIP_CULL: 1,
+    Interpretation.GENERATED: 2,
+}
+_NEVER_INDEXED = (Interpretation.SYSTEM_VALUE, Interpretation.GENERATED)
 _CONTINUES_UP, _CONTINUES_DOWN = 1, 2
 
 
@@ -18,7 +26,7 @@ class Packable:
 
     __slots__ = ("bits", "column", "columns", "interpolation", "interpretation", "row", "rows")
 
-    def __init__(self, interpretation: str, rows: int, columns: int, interpolation: int, bits: int) -> None:
+    def __init__(self, interpretation: Interpretation, rows: int, columns: int, interpolation: int, bits: int) -> None:
         self.interpretation = interpretation
         self.rows = rows
         self.columns = columns
@@ -29,7 +37,7 @@ class Packable:
 
     @property
     def takes_place(self) -> bool:
-        return self.interpretation not in ("NotPacked", "Shadow", "NotInSig")
+        return self.interpretation in _RANKS
 
     def links(self, row: int) -> int:
         """How its `row`th row is tied to the rows around it."""
@@ -52,7 +60,7 @@ class _Row:
             return False
         if self.links and element.interpretation in _NEVER_INDEXED:
             return False
-        if element.interpretation == "TessFactor" and self.links & ~links:
+        if element.interpretation is Interpretation.TESS_FACTOR and self.links & ~links:
             return False
         return not (self.links_are_final and links & ~self.links)
 
@@ -67,7 +75,7 @@ class _Row:
     def take(self, element: Packable, links: int) -> None:
         self.first = self.first or element
         self.links |= links
-        self.links_are_final |= element.interpretation in (*_NEVER_INDEXED, "TessFactor")
+        self.links_are_final |= element.interpretation in (*_NEVER_INDEXED, Interpretation.TESS_FACTOR)
         for column in range(element.column, element.column + element.columns):
             self.ranks[column] = _RANKS[element.interpretation]
 
@@ -104,7 +112,7 @@ class _Distances:
             return
         missing = element.row + element.rows - len(self._reserved)
         if missing > 0:
-            block = Packable("ClipCull", missing, _COLUMNS, element.interpolation, element.bits)
+            block = Packable(Interpretation.CLIP_CULL, missing, _COLUMNS, element.interpolation, element.bits)
             follows = self._reserved[0] + 1 if self._reserved and element.rows > 1 else 0
             if not self._grid.place(block, follows):
                 element.row = element.column = -1
@@ -118,10 +126,10 @@ def pack_tightly(elements: Iterable[Packable]) -> None:
     grid = _Grid(ROW_COUNT)
     distances = _Distances(grid)
     for element in elements:
-        if element.interpretation == "ClipCull":
+        if element.interpretation is Interpretation.CLIP_CULL:
             distances.place(element)
         elif element.takes_place:
-            indexed_factor = element.interpretation == "TessFactor" and element.rows > 1
+            indexed_factor = element.interpretation is Interpretation.TESS_FACTOR and element.rows > 1
             grid.place(element, first_column=_COLUMNS - 1 if indexed_factor else 0)
 
 

@@ -1,0 +1,92 @@
+"""Errors that show only in the optimized code of a shader."""
+
+from hlsl_ls.diagnostics.rule import Rule, Severity
+
+
+def _late(code: str, explanation: str, example: str, flags: str) -> Rule:
+    return Rule(code, Severity.ERROR, explanation, example, flags=flags, late=True)
+
+
+REGISTER_CLASH = _late(
+    "register-clash",
+    "Two resources that the shader uses have the same register, or an unbounded array leaves none for another.",
+    "Buffer<float> a[], b[];\nfloat main(uint i : I) : SV_Target { return a[i][0] + b[i][0]; }",
+    "-T ps_6_0",
+)
+UNRESOLVED_RESOURCE = _late(
+    "unresolved-resource",
+    "Each use of a resource must lead back to one global. To choose between resources at run time, index an array.",
+    "Buffer<float> a, b;\nfloat main(uint i : I) : SV_Target { Buffer<float> c = a; if (i) c = b; return c[0]; }",
+    "-T ps_6_0",
+)
+COUNTER_BOTH_WAYS = _late(
+    "counter-both-ways",
+    "A shader may increment the counter of a buffer or decrement it, but not both.",
+    "RWStructuredBuffer<uint> b;\nuint main() : SV_Target { return b.IncrementCounter() + b.DecrementCounter(); }",
+    "-T ps_6_0",
+)
+OPERATION_UNAVAILABLE = _late(
+    "operation-unavailable",
+    "An operation that remains after optimization does not exist in this stage or shader model.",
+    "uint main(uint a : A) : SV_Target { return dot4add_u8packed(a, a, a); }",
+    "-T ps_6_2",
+)
+OUTPUT_NOT_WRITTEN = _late(
+    "output-not-written",
+    "Every component of a system value that a shader outputs must be written, except those of `SV_Target`.",
+    "void main(out float4 position : SV_Position) { position.xyz = 0; }",
+    "-T vs_6_0",
+)
+SIGNATURE_TOO_LARGE = _late(
+    "signature-too-large",
+    "The inputs of a stage must fit in 32 rows of four components, and so must its outputs.",
+    "float main(float4 a[33] : A) : SV_Target { return a[0].x; }",
+    "-T ps_6_0",
+)
+PATCH_MISMATCH = _late(
+    "patch-mismatch",
+    "The patches of a patch constant function may hold only what the hull shader's own patches hold.",
+    """struct A { float4 a : A; };
+struct B { float4 b : B; };
+void constants(InputPatch<B, 2> patch, out float factors[2] : SV_TessFactor) { factors[0] = factors[1] = 1; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+[patchconstantfunc("constants")] A main(InputPatch<A, 2> patch) { return patch[0]; }""",
+    "-T hs_6_0",
+)
+NOT_AN_ATTRIBUTE = _late(
+    "not-an-attribute",
+    "`EvaluateAttribute…` takes an input as it arrives, and `GetAttributeAtVertex` one that is `nointerpolation`.",
+    "float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(a * a); }",
+    "-T ps_6_0",
+)
+MEMORY_LIMIT = _late(
+    "memory-limit",
+    "Direct3D limits the size of groupshared memory, constant buffers, mesh payloads and mesh outputs.",
+    "groupshared float a[9000];\n[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { a[i] = a[i + 1]; }",
+    "-T cs_6_0",
+)
+MESH_CALL_ORDER = _late(
+    "mesh-call-order",
+    "`DispatchMesh` is called exactly once on every path. `SetMeshOutputCounts` is called once, before any output.",
+    "struct P { uint a; };\n[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) "
+    "{ P p = { 1 }; if (i) DispatchMesh(1, 1, 1, p); }",
+    "-T as_6_5",
+)
+TEXTURE_OFFSET = _late(
+    "texture-offset",
+    "The offset of a texture access lies between -8 and 7, and before shader model 6.7 it must be a constant.",
+    "Texture2D t;\nfloat4 main(int3 at : A) : SV_Target { return t.Load(at, at.xy); }",
+    "-T ps_6_0",
+)
+UNDEFINED_VALUE = _late(
+    "undefined-value",
+    "A value that was never assigned is written to a UAV.",
+    "RWBuffer<float> b;\n[numthreads(1, 1, 1)] void main() { float a[2]; b[0] = a[1]; }",
+    "-T cs_6_0",
+)
+RESOURCE_IN_WRONG_STAGE = _late(
+    "resource-in-wrong-stage",
+    "Only pixel shaders may use rasterizer-ordered views.",
+    "RasterizerOrderedBuffer<float> b;\n[numthreads(1, 1, 1)] void main() { b[0] = 1; }",
+    "-T cs_6_0",
+)

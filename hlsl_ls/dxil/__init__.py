@@ -1,0 +1,1 @@
+"""From alloca-form IR to the text that `dxc -Fc` writes."""

@@ -1,0 +1,53 @@
+"""What the lowering of a call may know about the module and the function that it is in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hlsl_ls.dxil import markers
+from hlsl_ls.dxil.memory import Memory, RealTypes
+from hlsl_ls.dxil.resources import ResourceTable
+from hlsl_ls.dxil.shapes import shape_of
+from hlsl_ls.ir.builder import Builder
+from hlsl_ls.ir.values import Value
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.passes.storage import Storage
+from hlsl_ls.sema import types
+from hlsl_ls.sema.environment import Program
+
+if TYPE_CHECKING:
+    from hlsl_ls.codegen.module import ModuleGenerator
+    from hlsl_ls.passes.flatten import Flattener
+
+
+class Context:
+    """One for a module. `stage` is that of the function being built: "library" if it is no entry."""
+
+    def __init__(self, program: Program, generator: ModuleGenerator, model: tuple[int, int]) -> None:
+        self.program = program
+        self.generator = generator
+        self.options = program.options
+        self.model = model
+        self.native_16_bit = self.options.native_16_bit
+        self.stage: str = Stage.LIBRARY.value
+        self.partitioning = ""
+        self.types = generator.types
+        self.resources = ResourceTable(program)
+        self.references = markers.References()
+        self.real_types = RealTypes()
+
+    def use(self, builder: Builder, leaf: Value, type: types.ObjectType) -> Value:
+        """The `%dx.types.Handle` that an operation takes, from the leaf that stands for a resource."""
+        return markers.use(builder, leaf, shape_of(type))
+
+    def in_memory(
+        self, flattener: Flattener, storage: Storage, type: types.Type, *, vectors: bool = True
+    ) -> tuple[Value, Callable[[], None]]:
+        """A pointer to a real struct that holds the value, and a function that copies it back after the operation."""
+        memory_type = self.types.memory(type)
+        real_type = self.real_types.of(memory_type, vectors=vectors)
+        pointer = flattener.builder.alloca(real_type, typed_pointer=True)
+        memory = Memory(self.references, pointer)
+        memory.store(flattener, memory_type, storage.load(flattener, memory_type))
+        return pointer, lambda: storage.store(flattener, memory_type, memory.load(flattener, memory_type))

@@ -1,0 +1,94 @@
+"""Calls that stand in for what is only known once a function is optimized. None of them is ever printed.
+
+While code is flattened, a resource is an `i32`: a `reference` to one element of a range. So it passes through
+variables, phis and selects like any number, and what remains of it in the end is the index into the range.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, Final
+
+from hlsl_ls.dxil.operations import HANDLE
+from hlsl_ls.dxil.resources import Resource
+from hlsl_ls.dxil.shapes import Shape
+from hlsl_ls.ir.builder import Builder
+from hlsl_ls.ir.types import I32, Type
+from hlsl_ls.ir.values import Constant, Effect, Function, Instruction, Value, i32
+
+REFERENCE: Final = "marker.reference"
+USE: Final = "marker.use"
+NON_UNIFORM: Final = "marker.non_uniform"
+EVALUATION: Final = "marker.evaluation"
+
+
+class Heap:
+    """A descriptor heap, seen as one endless range."""
+
+    __slots__ = ("coherence", "holds_samplers")
+
+    def __init__(self, holds_samplers: bool, coherence: str) -> None:
+        self.holds_samplers = holds_samplers
+        self.coherence = coherence
+
+
+class Passed:
+    """A handle that a function gets from its caller. The reference's operand is that handle."""
+
+    __slots__ = ()
+
+
+PASSED: Final = Passed()
+Origin = Resource | Heap | Passed
+
+
+def marker(name: str, result: Type, detail: Any = None) -> Function:
+    return Function(name, result, [], effect=Effect.PURE, detail=detail)
+
+
+def is_marker(value: Value, name: str) -> bool:
+    return isinstance(value, Instruction) and value.op == "call" and value.extra.name == name
+
+
+@cache
+def _use(shape: Shape | None) -> Function:
+    return marker(USE, HANDLE, shape)
+
+
+def use(builder: Builder, reference: Value, shape: Shape | None) -> Value:
+    """The handle to give an operation or, with no `shape`, another function."""
+    return builder.call(_use(shape), [reference])
+
+
+_NON_UNIFORM: Final = marker(NON_UNIFORM, I32)
+
+
+def non_uniform(builder: Builder, index: Value) -> Value:
+    return index if index.type is not I32 or isinstance(index, Constant) else builder.call(_NON_UNIFORM, [index])
+
+
+@cache
+def _evaluation(operation: str, type: Type) -> Function:
+    return marker(EVALUATION, type, operation)
+
+
+def evaluation(builder: Builder, operation: str, attribute: Value, operands: list[Value]) -> Value:
+    """An operation on the input that `attribute` will turn out to be."""
+    return builder.call(_evaluation(operation, attribute.type), [attribute, *operands])
+
+
+class References:
+    """One marker for each origin, so that equal references merge."""
+
+    def __init__(self) -> None:
+        self._markers: dict[Origin, Function] = {}
+        self._heaps: dict[tuple[bool, str], Heap] = {}
+
+    def to(self, builder: Builder, origin: Origin, index: Value | None = None) -> Value:
+        if origin not in self._markers:
+            self._markers[origin] = marker(REFERENCE, I32, origin)
+        return builder.call(self._markers[origin], [index or i32(0)])
+
+    def to_heap(self, builder: Builder, index: Value, holds_samplers: bool, coherence: str = "") -> Value:
+        heap = self._heaps.setdefault((holds_samplers, coherence), Heap(holds_samplers, coherence))
+        return self.to(builder, heap, index)

@@ -1,0 +1,227 @@
+"""The resources of a program, and the registers of those that it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Final
+
+from hlsl_ls.builtins.records import StructRecord
+from hlsl_ls.diagnostics import dxil as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.dxil.shapes import ResourceClass, Shape, buffer_shape, element_of, is_resource, shape_of
+from hlsl_ls.ir.errors import ShaderError
+from hlsl_ls.sema import types
+from hlsl_ls.sema.annotations import Register
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.layout import Layout, Member, buffer_layout
+from hlsl_ls.sema.symbols import Buffer, Field, Storage, Symbol, Variable
+
+# As a count it means that there is no bound, and as a register or space that none is assigned.
+UNBOUNDED: Final = 0xFFFFFFFF
+_COHERENCE: Final = ("globallycoherent", "reordercoherent")
+FieldPath = tuple[Field, ...]
+
+
+class Resource:
+    """A range of registers. `symbol` is None for `$Globals`, `type` for it and for any `cbuffer` or `tbuffer`."""
+
+    __slots__ = ("count", "has_atomic_64", "id", "layout", "name", "register", "shape", "space", "symbol", "type")
+
+    def __init__(self, name: str, symbol: Symbol | None, shape: Shape, register: Register | None = None) -> None:
+        self.name = name
+        self.symbol = symbol
+        self.shape = shape
+        self.type: types.Type | None = None
+        self.layout: Layout | None = None
+        self.count = 1
+        self.id = 0
+        self.has_atomic_64 = False
+        self.register = UNBOUNDED if register is None or register.number is None else register.number
+        self.space = UNBOUNDED
+        if register is not None and (register.space is not None or register.number is not None):
+            self.space = register.space or 0
+
+    @property
+    def last_register(self) -> int:
+        return UNBOUNDED if self.count == UNBOUNDED else self.register + self.count - 1
+
+    @property
+    def element(self) -> types.Type | None:
+        inner = self.type and types.innermost(self.type)
+        return element_of(inner) if isinstance(inner, types.ObjectType) else None
+
+    @property
+    def binding(self) -> str:
+        """What `register(…)` would hold."""
+        space = f", space{self.space}" if self.space else ""
+        return f"{self.shape.resource_class.letter}{self.register}{space}"
+
+
+@lru_cache(maxsize=4096)
+def holds_resources(type: types.Type) -> bool:
+    type = types.innermost(type)
+    if isinstance(type, types.StructType):
+        return any(holds_resources(field.type) for field in type.all_fields())
+    return is_resource(type)
+
+
+def holds_data(variable: Variable) -> bool:
+    """Whether a uniform is a member of a constant buffer."""
+    type = types.innermost(variable.type)
+    if isinstance(type, types.StructType):
+        return not (isinstance(type.symbol.builtin, StructRecord) and type.symbol.builtin.subobject)
+    return isinstance(type, types.NumericType | types.EnumType)
+
+
+def coherence_of(variable: Variable) -> str:
+    return next((word for word in _COHERENCE if word in variable.modifiers), "")
+
+
+class ResourceTable:
+    """Makes each resource when it is first asked for."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._buffers: dict[Buffer | None, Resource] = {}
+        self._members: dict[Variable, Member] = {}
+        self._objects: dict[Variable, dict[FieldPath, Resource]] = {}
+
+    @cached_property
+    def _declared(self) -> dict[Symbol | None, int]:
+        """The position of each buffer and uniform in the program."""
+        found: list[Symbol | None] = [None]
+        for symbol in self._program.symbols:
+            if isinstance(symbol, Buffer):
+                found += (symbol, *symbol.members)
+            elif isinstance(symbol, Variable) and symbol.storage is Storage.UNIFORM:
+                found.append(symbol)
+        return {symbol: position for position, symbol in enumerate(dict.fromkeys(found))}
+
+    def buffer_of(self, variable: Variable) -> tuple[Resource, Member]:
+        """The constant buffer that holds a uniform, and its place there."""
+        if variable.buffer not in self._buffers:
+            self._add_buffer(variable.buffer)
+        return self._buffers[variable.buffer], self._members[variable]
+
+    def objects_of(self, variable: Variable) -> dict[FieldPath, Resource]:
+        """The resources in a uniform, by the fields that lead to them."""
+        if variable not in self._objects:
+            self._objects[variable] = dict(_objects_in(variable))
+        return self._objects[variable]
+
+    def in_order(self, resources: Iterable[Resource]) -> list[Resource]:
+        """As they are declared, except that those inside structs come last."""
+        made = [*self._buffers.values(), *(one for found in self._objects.values() for one in found.values())]
+        wanted = set(resources)
+        chosen = [resource for resource in made if resource in wanted]
+        return sorted(chosen, key=lambda one: ("." in one.name, self._declared.get(one.symbol, len(self._declared))))
+
+    def every_resource(self) -> list[Resource]:
+        found: list[Resource] = []
+        for symbol in self._declared:
+            if isinstance(symbol, Variable):
+                found += self.objects_of(symbol).values()
+                found += self.buffer_of(symbol)[:1] if holds_data(symbol) else ()
+        return self.in_order(found)
+
+    def _add_buffer(self, buffer: Buffer | None) -> None:
+        if buffer is None:
+            variables = [one for one in self._declared if isinstance(one, Variable) and one.buffer is None]
+            layout = buffer_layout(list(filter(holds_data, variables)))
+            resource = Resource("$Globals", None, buffer_shape("cbuffer", layout.size))
+        else:
+            layout = buffer_layout(list(filter(holds_data, buffer.members)))
+            shape = buffer_shape(buffer.keyword, layout.size)
+            resource = Resource(buffer.name, buffer, shape, buffer.annotations.register)
+        resource.layout = layout
+        if resource.space == UNBOUNDED and buffer is None:
+            resource.space = 0
+        self._buffers[buffer] = resource
+        self._members.update((member.variable, member) for member in layout.members)
+
+
+def _objects_in(variable: Variable) -> Iterator[tuple[FieldPath, Resource]]:
+    """A struct's resources of the class that its `register` names take that register and those after it."""
+    register = variable.annotations.register
+    for path, type, lengths in _walk(variable.declared_type, (), ()):
+        shape = shape_of(type)
+        if shape.is_writable:
+            shape = shape._replace(coherence=coherence_of(path[-1] if path else variable))
+        applies = register is not None and (not path or register.kind in (None, shape.resource_class.letter))
+        name = ".".join([variable.name, *(str(field.index) for field in path)])
+        resource = Resource(name, variable, shape, register if applies else None)
+        resource.type = type
+        for length in reversed(lengths):
+            resource.type = types.array_of(resource.type, length)
+            resource.count = min(resource.count * length, UNBOUNDED) if length else UNBOUNDED
+        if applies and register is not None and register.number is not None:
+            register = register._replace(number=register.number + resource.count)
+        yield path, resource
+
+
+def _walk(
+    type: types.Type, path: FieldPath, lengths: tuple[int | None, ...]
+) -> Iterator[tuple[FieldPath, types.ObjectType, tuple[int | None, ...]]]:
+    if not holds_resources(type):
+        return
+    if isinstance(type, types.ObjectType):
+        yield path, type, lengths
+    elif isinstance(type, types.ArrayType):
+        yield from _walk(type.element, path, (*lengths, type.length))
+    elif isinstance(type, types.StructType):
+        for field in type.all_fields():
+            yield from _walk(field.declared_type, (*path, field), lengths)
+
+
+def of_class(resources: Iterable[Resource], resource_class: ResourceClass) -> list[Resource]:
+    return [resource for resource in resources if resource.shape.resource_class is resource_class]
+
+
+def number_resources(resources: list[Resource]) -> None:
+    for resource_class in ResourceClass:
+        for number, resource in enumerate(of_class(resources, resource_class)):
+            resource.id = number
+
+
+def assign_registers(resources: list[Resource], reserved: list[Resource]) -> None:
+    """Gives each resource without a register the first gap that holds it, in neither another's nor a `reserved` one."""
+    for resource_class in ResourceClass:
+        group = of_class(resources, resource_class)
+        taken: list[Resource] = []
+        for resource in group:
+            if resource.register != UNBOUNDED:
+                _refuse_overlap(resource, taken)
+                taken.append(resource)
+        taken += [one for one in of_class(reserved, resource_class) if one.register != UNBOUNDED]
+        for resource in group:
+            if resource.register == UNBOUNDED:
+                resource.space = 0 if resource.space == UNBOUNDED else resource.space
+                resource.register = _first_gap(resource, [one for one in taken if one.space == resource.space])
+                taken.append(resource)
+
+
+def _refuse_overlap(resource: Resource, taken: list[Resource]) -> None:
+    for other in taken:
+        apart = other.last_register < resource.register or resource.last_register < other.register
+        if other.space == resource.space and not apart:
+            message = f"'{resource.name}' at {resource.binding} overlaps '{other.name}' at {other.binding}"
+            raise _clash(message, resource, other)
+
+
+def _first_gap(resource: Resource, neighbours: list[Resource]) -> int:
+    start = 0
+    for other in sorted(neighbours, key=lambda one: one.register):
+        if start + resource.count <= other.register:
+            break
+        if other.count == UNBOUNDED:
+            message = f"no register is left for '{resource.name}': '{other.name}' is unbounded in space {other.space}"
+            raise _clash(message, resource, other)
+        start = max(start, other.last_register + 1)
+    return start
+
+
+def _clash(message: str, resource: Resource, other: Resource) -> ShaderError:
+    place = other.symbol and other.symbol.place
+    notes = (Note(place, f"'{other.name}' is declared here"),) if place else ()
+    return ShaderError(Diagnostic(rules.REGISTER_CLASH, resource.symbol and resource.symbol.place, message, notes))
