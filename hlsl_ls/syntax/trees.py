@@ -38,6 +38,8 @@ def parse_tree(head: bytes, text: bytes, tail: bytes, start: int = 0) -> tuple[T
             problems.append(_moved(_explain(repair, source, tree), start - len(head), start, start + len(text)))
         if repair.tokens:
             _resize(tree, repair.offset, len(repair.insertion), 0)
+    if tail:
+        _resize(tree, len(head) + len(text), len(tail), 0)
     if len(head) != start:
         _resize(tree, 0, len(head), start)
     return tree.root_node, problems

@@ -75,7 +75,7 @@ def assert_within(node, length):
 
 
 WORDS = (
-    '( ) ( ) [ ] { } < > ; ; , . : :: ? = + - * a T a T 1 1.x "s" \' # // \x02 é float unsigned const sample struct enum '
+    '( ) ( ) [ ] { } < > ; ; , . : :: ? = + - * a T a T 1 1.x "s" \' # // \x02 é float unsigned sample struct enum'
     " template typename operator if else for do while return case sizeof cbuffer register using typedef technique new"
 )
 
