@@ -8,12 +8,13 @@ from hlsl_ls.source.places import Place
 
 
 class Attribute(NamedTuple):
-    """A well-formed `[name(arguments)]`."""
+    """An evaluated `[name(arguments)]`."""
 
     name: str  # In lower case, with its scope: "numthreads", "vk::binding".
     # An int, float or str each, as its row in builtins/attributes.py says; typed expressions for `clipplanes`.
     arguments: tuple[object, ...]
     place: Place
+    is_valid: bool = True  # False if an argument in error has been replaced by 1 or "".
 
     def integer(self, index: int = 0, default: int = 0) -> int:
         value = self.arguments[index] if index < len(self.arguments) else default

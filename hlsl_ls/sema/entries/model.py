@@ -127,7 +127,7 @@ class Entry(NamedTuple):
     patch_constant: Signature | None  # A hull shader's patch constant function.
     node: Node | None
     guessed: bool = False  # Nothing says that it is an entry of this stage; it only looks like one.
-    alternatives: tuple[Stage, ...] = ()  # For a guess, the other stages that are plausible.
+    alternatives: tuple[Stage, ...] = ()  # For a guess, the other plausible stages; LIBRARY if it may be a helper.
 
     def attribute(self, name: str) -> Attribute | None:
         """By its lower-case name, from the definition or its prototype."""
@@ -140,6 +140,11 @@ class Entry(NamedTuple):
     def text(self, name: str) -> str:
         attribute = self.attribute(name)
         return attribute.text() if attribute else ""
+
+    @property
+    def elements(self) -> tuple[Element, ...]:
+        """Its own, then those of its patch constant function."""
+        return self.signature.elements + (self.patch_constant.elements if self.patch_constant else ())
 
     @property
     def threads(self) -> tuple[int, int, int]:
