@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hlsl_ls.sema.context import Use
     from hlsl_ls.sema.scope import Scope
     from hlsl_ls.sema.symbols import Function, Symbol, Variable
+    from hlsl_ls.source.places import Piece
 
 
 class Declared(NamedTuple):
@@ -27,6 +28,7 @@ class Declared(NamedTuple):
 class Body(NamedTuple):
     """A checked body. `functions` are the instances that it calls, and the methods of its local structs."""
 
+    piece: Piece
     block: tree.Block
     diagnostics: Sequence[Diagnostic]
     uses: Sequence[Use]

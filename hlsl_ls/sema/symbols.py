@@ -269,10 +269,11 @@ class TemplateParameter(Symbol):
     `argument` is a DependentType in the pattern, and the actual type or integer in an instance's own copy.
     """
 
-    __slots__ = ("argument", "value_type")
+    __slots__ = ("argument", "index", "value_type")
 
-    def __init__(self, name: str, place: Place | None, value_type: Type | None) -> None:
+    def __init__(self, name: str, place: Place | None, value_type: Type | None, index: int) -> None:
         super().__init__(name, place)
+        self.index = index
         self.value_type = value_type
         self.argument: TemplateArgument = DependentType(name, self)
 
@@ -283,10 +284,22 @@ class Template(Symbol):
     `pattern` is its declaration with dependent types. Instances are declared afresh from `node`, inside `scope`.
     """
 
-    __slots__ = ("instances", "node", "parameters", "pattern", "row_major", "scope", "specialized_for", "specializes")
+    __slots__ = (
+        "definitions",
+        "instances",
+        "node",
+        "parameters",
+        "pattern",
+        "piece",
+        "row_major",
+        "scope",
+        "specialized_for",
+        "specializes",
+    )
 
     def __init__(self, name: str, place: Place, node: nodes.Template, scope: Scope) -> None:
         super().__init__(name, place, scope.namespace)
+        self.piece = place.piece
         self.node = node
         self.scope = scope
         self.row_major = False
@@ -295,3 +308,5 @@ class Template(Symbol):
         self.specializes: Template | None = None
         self.specialized_for: tuple[TemplateArgument, ...] = ()
         self.instances: WeakValueDictionary[tuple[TemplateArgument, ...], Family] = WeakValueDictionary()
+        # For a method that is defined outside its class template: the definition of each prototype, if it is this one.
+        self.definitions: dict[Function, Function | None] = {}

@@ -276,6 +276,24 @@ class DependentType(Type):
         return self.spelling
 
 
+class TemplateName(Type):
+    """A template itself, as the argument of a template template parameter."""
+
+    __slots__ = ("template",)
+    _known: Final[WeakValueDictionary[Symbol, TemplateName]] = WeakValueDictionary()
+
+    def __init__(self, template: Symbol) -> None:
+        super().__init__()
+        self.template = template
+
+    @classmethod
+    def of(cls, template: Symbol) -> TemplateName:
+        return cls._known.setdefault(template.first, cls(template))
+
+    def __str__(self) -> str:
+        return self.template.qualified_name
+
+
 TemplateArgument = Type | int
 
 ERROR: Final = ErrorType()

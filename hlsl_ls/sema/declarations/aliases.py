@@ -1,0 +1,54 @@
+"""`typedef` and `using name = type`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.builtins.attributes import Subject
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
+from hlsl_ls.sema.declarations.redeclarations import introduce
+from hlsl_ls.sema.declarations.type_names import is_const_type, oriented, warn_of_promotion, with_dimensions
+from hlsl_ls.sema.symbols import Typedef
+from hlsl_ls.sema.types import EnumType, StructType, Type
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.syntax import nodes
+
+
+def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
+    base = checker.named_type(node.type)
+    check_modifiers(checker, node.type, Role.TYPEDEF, base)
+    for declarator in node.declarators:
+        is_using = declarator.name.start < node.type.start
+        if checker.scope.owner is not None and not is_using:
+            message = "nested typedefs are not supported in HLSL; write 'using name = type'"
+            checker.report_at(rules.MISPLACED_DECLARATION, declarator.name, message)
+        if not is_using and not declarator.dimensions:
+            warn_of_promotion(checker, node.type)
+            _name_if_anonymous(base, declarator.name.text, checker)
+        introduce(checker, make_typedef(checker, node, declarator, base), declarator.name)
+
+
+def _name_if_anonymous(type_: Type, name: str, checker: Checker) -> None:
+    if (
+        isinstance(type_, StructType | EnumType)
+        and not type_.symbol.name
+        and type_.symbol.place is not None
+        and type_.symbol.place.piece is checker.piece
+    ):
+        type_.symbol.name = name
+
+
+def make_typedef(checker: Checker, node: nodes.Typedef, declarator: nodes.Declarator, base: Type) -> Typedef:
+    name = declarator.name
+    # `#pragma pack_matrix` sticks to a typedef. -Zpr is applied where it is used.
+    if checker.row_major != checker.options.row_major:
+        base = oriented(checker, base)
+    type_ = with_dimensions(checker, base, declarator.dimensions, name)
+    symbol = Typedef(name.text, checker.place(name.start, name.end), checker.scope.namespace, type_)
+    symbol.extent = checker.place(node.start, node.end)
+    symbol.is_const = is_const_type(checker, node.type)
+    symbol.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.TYPEDEF, type_)
+    return symbol

@@ -1,0 +1,159 @@
+"""Symbols for the names that need no declaration, made on first use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Final
+
+from hlsl_ls.builtins import catalog
+from hlsl_ls.builtins.records import ObjectRecord, StructRecord
+from hlsl_ls.sema import types
+from hlsl_ls.sema.symbols import (
+    BuiltinTemplate,
+    Enumerator,
+    Field,
+    Intrinsics,
+    Namespace,
+    Storage,
+    Symbol,
+    Typedef,
+    TypeName,
+    Variable,
+)
+from hlsl_ls.sema.types import NumericType, StructType, Type
+
+if TYPE_CHECKING:
+    from hlsl_ls.options.options import Options
+
+_NUMERIC_NAME: Final = re.compile(r"(.*?[a-z])(?:([1-4])(?:x([1-4]))?)?")
+_SPECIAL_TYPES: Final = {"void": types.VOID, "string": types.STRING}
+STD: Final = ("std",)
+VECTOR: Final = BuiltinTemplate("vector", None)
+MATRIX: Final = BuiltinTemplate("matrix", None)
+IS_SAME: Final = BuiltinTemplate("is_same", None, STD)
+
+
+def numeric_type(name: str, native_16_bit: bool) -> NumericType | None:
+    """The meaning of `float`, `int3` or `half4x4`."""
+    match = _NUMERIC_NAME.fullmatch(name)
+    scalar = match and types.scalar_names(native_16_bit).get(match[1])
+    if not match or not scalar:
+        return None
+    if match[3]:
+        return types.matrix_of(scalar, int(match[2]), int(match[3]))
+    return types.vector_of(scalar, int(match[2])) if match[2] else scalar
+
+
+def find_builtin(name: str, namespace: tuple[str, ...], options: Options) -> Symbol | None:
+    symbol = _find(name, namespace, options.native_16_bit)
+    return symbol if symbol is not None and _is_declared(symbol, options) else None
+
+
+def builtin_names(namespace: tuple[str, ...], options: Options) -> Iterator[str]:
+    """The names that `find_builtin` may know, in this namespace."""
+    yield from catalog.names(namespace)
+    if not namespace:
+        yield from _type_names(options.native_16_bit)
+
+
+def builtin_type(spelling: str, native_16_bit: bool) -> Type:
+    *namespace, name = spelling.split("::")
+    symbol = _find(name, tuple(namespace), native_16_bit)
+    return symbol.type if isinstance(symbol, TypeName) else types.ERROR
+
+
+@cache
+def truth_type(value: bool) -> StructType:
+    """`std::true_type` or `std::false_type`."""
+    symbol = TypeName("true_type" if value else "false_type", None, STD)
+    struct = symbol.type = StructType(symbol)
+    member = Variable("value", None, types.BOOL, Storage.STATIC)
+    member.owner, member.is_const, member.constant = struct, True, (value,)
+    struct.members["value"] = [member]
+    struct.is_complete = True
+    return struct
+
+
+@cache
+def _type_names(native_16_bit: bool) -> list[str]:
+    shapes = ["", *"1234", *(f"{rows}x{columns}" for rows in "1234" for columns in "1234")]
+    numeric = [scalar + shape for scalar in types.scalar_names(native_16_bit) for shape in shapes]
+    return [*numeric, *_SPECIAL_TYPES, VECTOR.name, MATRIX.name]
+
+
+def _is_declared(symbol: Symbol, options: Options) -> bool:
+    record = symbol.builtin
+    if record is None:
+        return True
+    if (*symbol.namespace, symbol.name)[0] == "vk" or (isinstance(record, ObjectRecord) and record.spirv_only):
+        return options.spirv
+    return not isinstance(symbol, Variable) or options.shader_model >= getattr(record, "model", (6, 0))
+
+
+_found: Final[dict[tuple[str, tuple[str, ...], bool], Symbol]] = {}
+
+
+def _find(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:
+    # Only hits are kept: the names that miss are the user's, and have no bound.
+    key = (name, namespace, native_16_bit)
+    symbol = _found.get(key) or _from_language(*key) or _from_catalog(*key)
+    if symbol is not None:
+        _found[key] = symbol
+    return symbol
+
+
+def _from_language(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:
+    if namespace == STD:
+        return {"is_same": IS_SAME, "true_type": truth_type(True).symbol, "false_type": truth_type(False).symbol}.get(
+            name
+        )
+    if namespace:
+        return None
+    if type_ := _SPECIAL_TYPES.get(name) or numeric_type(name, native_16_bit):
+        return Typedef(name, None, (), type_)
+    return Namespace(name, None, ()) if (name,) == STD else {"vector": VECTOR, "matrix": MATRIX}.get(name)
+
+
+def _from_catalog(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:
+    symbol: Symbol
+    if signatures := catalog.find_functions(name, namespace):
+        return Intrinsics(signatures)
+    if record := catalog.find_object(name, namespace):
+        if record.parameters:
+            symbol = BuiltinTemplate(name, None, namespace)
+        else:
+            symbol = TypeName(name, None, namespace, types.object_of(record))
+        symbol.builtin = record
+    elif struct := catalog.find_struct(name, namespace):
+        symbol = _struct_symbol(struct)
+    elif constant := catalog.find_constant(name, namespace):
+        symbol = Enumerator(name, None, namespace, types.UINT, constant.value)
+        symbol.builtin = constant
+    elif alias := catalog.find_alias(name, namespace):
+        symbol = Typedef(name, None, namespace, builtin_type(alias.target, native_16_bit))
+        symbol.builtin = alias
+    elif variable := catalog.find_variable(name, namespace):
+        symbol = Variable(name, None, types.object_of(variable.type), Storage.UNIFORM)
+        symbol.builtin, symbol.is_const = variable, True
+    elif inner := catalog.find_namespace(name, namespace):
+        symbol = Namespace(name, None, namespace)
+        symbol.builtin = inner
+    else:
+        return None
+    return symbol
+
+
+@cache
+def _struct_symbol(record: StructRecord) -> TypeName:
+    symbol = TypeName(record.name, None)
+    symbol.builtin = record
+    struct = symbol.type = StructType(symbol)
+    for index, (spelling, name) in enumerate(record.fields):
+        field = Field(name, None, builtin_type(spelling, False), index)
+        field.owner = struct
+        struct.fields.append(field)
+        struct.members[name] = [field]
+    struct.is_complete = True
+    return symbol

@@ -1,0 +1,197 @@
+"""The Context in full: its state, and the links between the modules that check each kind of declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Final
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.diagnostics.rule import Fix, Note, Rule
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.declarations import (
+    aliases,
+    enums,
+    functions,
+    lookup,
+    modifiers,
+    namespaces,
+    spelling,
+    structs,
+    type_names,
+    variables,
+)
+from hlsl_ls.sema.declarations.builtin_symbols import builtin_type
+from hlsl_ls.sema.symbols import Buffer, Function, Symbol, Template
+from hlsl_ls.sema.templates import arguments, declaring, deduction, instances
+from hlsl_ls.sema.templates.cache import Activity, Instantiation
+from hlsl_ls.sema.types import StructType, TemplateArgument, Type
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.builtins.records import Intrinsic
+    from hlsl_ls.sema.environment import Environment
+    from hlsl_ls.sema.scope import Scope
+    from hlsl_ls.source.places import Piece
+
+_DECLARERS: Final[dict[type, Callable[[Checker, Any], object]]] = {
+    nodes.Variables: variables.declare_variables,
+    nodes.Function: functions.declare_function,
+    nodes.Typedef: aliases.declare_typedef,
+    nodes.Buffer: variables.declare_buffer,
+    nodes.Namespace: namespaces.declare_namespace,
+    nodes.Using: namespaces.declare_using,
+    nodes.Template: declaring.declare_template,
+    nodes.StaticAssert: variables.check_static_assert,
+    nodes.Effect: modifiers.ignore_effect,
+}
+
+
+class Checker(Context):
+    def __init__(self, piece: Piece, scope: Scope, environment: Environment, row_major: bool) -> None:
+        super().__init__(piece, scope, environment)
+        self.row_major = row_major
+        self.in_pattern = False
+        self.in_instance = False
+        self.buffer: Buffer | None = None
+        self.scopes: list[Scope] = []
+        # This piece's namespace-scope symbols, which the Environment does not have yet: in order, and by name.
+        self.entered: list[Symbol] = []
+        self.pending: dict[str, list[Symbol]] = {}
+        self.found_in_namespaces: dict[tuple[tuple[str, ...], str], Sequence[Symbol]] = {}
+        self.has_local_directives = any(lookup.has_directives(enclosing) for enclosing in scope.outwards())
+        self.loop_variables: set[Symbol] = set()
+        self.activity = Activity()
+        # Where a template was last named or a function called: the place that its instance is blamed on.
+        self.anchor = (0, 0)
+        self.instantiations: dict[Instantiation, None] = {}
+
+    def visiting(self, template: Template, scope: Scope) -> Checker:
+        """A checker for the text of `template`, whose findings are its own."""
+        visitor = Checker(template.piece, scope, self.environment, template.row_major)
+        visitor.pending = self.pending
+        visitor.activity = self.activity
+        visitor.in_instance = True
+        return visitor
+
+    @contextmanager
+    def within(self, scope: Scope) -> Iterator[Scope]:
+        outer, self.scope = self.scope, scope
+        if scope.end:
+            self.scopes.append(scope)
+        try:
+            yield scope
+        finally:
+            self.scope = outer
+
+    def table(self, name: str) -> Sequence[Symbol]:
+        """Every namespace-scope symbol with this simple name, so far."""
+        known = self.environment.lookup(name)
+        pending = self.pending.get(name)
+        return (*known, *pending) if pending else known
+
+    def publish(self, symbol: Symbol) -> None:
+        """Enters a symbol in the table that later pieces see."""
+        self.entered.append(symbol)
+        self.pending.setdefault(symbol.name, []).append(symbol)
+        self.found_in_namespaces.clear()
+
+    def enter(self, symbol: Symbol) -> None:
+        """Enters a symbol in the current scope, unchecked."""
+        if self.scope.parent is None:
+            self.publish(symbol)
+        else:
+            symbol.owner = self.scope.owner or symbol.owner
+            self.scope.symbols.setdefault(symbol.name, []).append(symbol)
+
+    def declare(self, node: nodes.Declaration) -> None:
+        _DECLARERS[type(node)](self, node)
+
+    def report(
+        self, rule: Rule, start: int, end: int, message: str, fixes: Sequence[Fix] = (), notes: Sequence[Note] = ()
+    ) -> None:
+        if not self.in_pattern or rule in rules.JUDGED_IN_PATTERNS:
+            super().report(rule, start, end, message, fixes, notes)
+
+    def report_at(self, rule: Rule, node: nodes.Node, message: str, earlier: Symbol | None = None) -> None:
+        notes = (Note(earlier.place, f"'{earlier.name}' is declared here"),) if earlier and earlier.place else ()
+        self.report(rule, node.start, node.end, message, notes=notes)
+
+    def note_call(self, start: int, end: int, callee: Function | Intrinsic) -> None:
+        if isinstance(callee, Function):
+            if self.in_pattern and callee.is_instance:
+                return
+            self.anchor = (start, end)
+            if callee.instantiation is not None:
+                instances.adopt(self, callee.instantiation)
+            for type_ in (callee.return_type, *(parameter.type for parameter in callee.parameters)):
+                self.complete(type_)
+        super().note_call(start, end, callee)
+
+    def lookup(self, name: nodes.Name) -> Sequence[Symbol]:
+        return lookup.lookup_value(self, name)
+
+    def find(self, name: nodes.Name) -> Sequence[Symbol]:
+        if name.qualifier is None:
+            return lookup.unqualified(self, name.text)
+        reported, used, noted = len(self.diagnostics), len(self.uses), dict(self.instantiations)
+        found = lookup.search(self, name)
+        del self.diagnostics[reported:], self.uses[used:]
+        self.instantiations = noted
+        return found or ()
+
+    def lookup_call(self, name: nodes.Name, argument_types: Sequence[Type]) -> Sequence[Symbol]:
+        return lookup.lookup_call(self, name, argument_types)
+
+    def names_type(self, symbol: Symbol) -> bool:
+        return lookup.names_type(symbol)
+
+    def is_type_or_template(self, name: nodes.Name) -> bool:
+        return any(map(lookup.is_type_or_template, self.find(name)))
+
+    def resolve_type(self, node: nodes.TypeSpecifier | nodes.Name) -> Type:
+        return self.complete(self.named_type(node))
+
+    def named_type(self, node: nodes.TypeSpecifier | nodes.Name) -> Type:
+        """Like `resolve_type`, but an instance of a class template is left without members until they are needed."""
+        if isinstance(node, nodes.Name):
+            return type_names.resolve_name(self, node)
+        return type_names.resolve_specifier(self, node)
+
+    def type_of_symbol(self, symbol: Symbol, name: nodes.Name) -> Type:
+        return type_names.type_of_symbol(self, symbol, name)
+
+    def declare_tag(self, node: nodes.Struct | nodes.Enum, stands_alone: bool = False) -> Type:
+        if isinstance(node, nodes.Enum):
+            return enums.declare_enum(self, node)
+        return structs.declare_struct(self, node, stands_alone)
+
+    def template_argument(self, node: nodes.TemplateArgument) -> TemplateArgument:
+        return arguments.evaluate_argument(self, node)
+
+    def instantiate(self, template: Template, name: nodes.Name) -> Symbol | Type:
+        """The instance of a class, alias or variable template; or an unknown type."""
+        return instances.instantiate_named(self, template, name)
+
+    def deduce(
+        self, template: Template, explicit: Sequence[TemplateArgument], arguments: Sequence[Type], start: int, end: int
+    ) -> Function | str:
+        self.anchor = (start, end)
+        return deduction.deduce_call(self, template, explicit, arguments)
+
+    def is_more_specialized(self, left: Template, right: Template) -> bool:
+        return deduction.is_more_specialized(left, right)
+
+    def builtin_type(self, spelling: str) -> Type:
+        return builtin_type(spelling, self.options.native_16_bit)
+
+    def complete(self, type_: Type) -> Type:
+        if isinstance(type_, StructType):
+            if type_.symbol.instantiation is not None:
+                return instances.complete_instance(self, type_)
+            if not type_.is_complete:
+                return structs.later_definition(self, type_)
+        return type_
+
+    def report_misspelt(self, rule: Rule, name: nodes.Name, message: str, candidates: Iterable[str]) -> None:
+        spelling.report_misspelt(self, rule, name, message, candidates)

@@ -1,0 +1,72 @@
+"""The non-static fields of a struct, bit-fields included."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.builtins.attributes import Subject
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.modifiers import read_annotations
+from hlsl_ls.sema.declarations.redeclarations import introduce
+from hlsl_ls.sema.declarations.type_names import with_dimensions
+from hlsl_ls.sema.expressions import check_integer
+from hlsl_ls.sema.symbols import Field
+from hlsl_ls.sema.types import ERROR, VOID, ArrayType, EnumType, ScalarType, StructType, Type, innermost
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.syntax import nodes
+
+
+def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Declarator, base: Type | None) -> Field:
+    """`base` is None for `auto`."""
+    name, owner = declarator.name, checker.scope.owner
+    assert owner is not None
+    if base is None:
+        checker.report_at(rules.INVALID_AUTO, node.type, "'auto' is not allowed for a field")
+    type_ = _storable(checker, with_dimensions(checker, base or ERROR, declarator.dimensions, name), name)
+    field = Field(name.text, checker.place(name.start, name.end), type_, len(owner.fields))
+    field.owner = owner
+    field.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.FIELD, type_)
+    if declarator.width is not None:
+        field.bit_width = _bit_width(checker, field, declarator, declarator.width)
+    if declarator.initializer is not None:
+        checker.report_at(rules.INVALID_FIELD, declarator.initializer, "a field cannot have a default value")
+    if owner.keyword == "interface":
+        checker.report_at(rules.INVALID_FIELD, name, "an interface cannot have fields")
+    if introduce(checker, field, name) or field.bit_width is not None:
+        owner.fields.append(field)
+    return field
+
+
+def _storable(checker: Checker, type_: Type, name: nodes.Name) -> Type:
+    """The error type in place of one without a size, so that no struct ever contains itself."""
+    element = checker.complete(innermost(type_))
+    if isinstance(type_, ArrayType) and type_.length is None:
+        checker.report_at(rules.INVALID_ARRAY_SIZE, name, "array dimensions of struct members must be explicit")
+    elif element is VOID or (isinstance(element, StructType) and not element.is_complete):
+        checker.report_at(rules.INCOMPLETE_TYPE, name, f"field has incomplete type '{element}'")
+    else:
+        return type_
+    return ERROR
+
+
+def _bit_width(checker: Checker, field: Field, declarator: nodes.Declarator, node: nodes.Expression) -> int | None:
+    width = check_integer(checker, node, "bit-field width")
+    scalar = field.type.underlying if isinstance(field.type, EnumType) else field.type
+    if checker.options.language_version < 2021:
+        problem = "bit-fields need HLSL 2021"
+    elif declarator.annotations:
+        problem = "a bit-field cannot have a semantic or another annotation"
+    elif width is None or scalar.is_unknown:
+        return None
+    elif not isinstance(scalar, ScalarType) or scalar.is_float:
+        problem = f"bit-field has non-integral type '{field.type}'"
+    elif width < 0 or (width == 0 and field.name):
+        problem = f"bit-field '{field.name}' has {'negative' if width else 'zero'} width"
+    elif width > scalar.size * 8:
+        problem = f"bit-field of {width} bits exceeds the size of its type, {scalar.size * 8} bits"
+    else:
+        return width
+    checker.report_at(rules.INVALID_BIT_FIELD, node, problem)
+    return None

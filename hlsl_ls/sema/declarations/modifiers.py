@@ -1,0 +1,144 @@
+"""Which keywords a declaration may carry, alone and together; and its attributes and annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+from itertools import combinations, product
+from typing import TYPE_CHECKING, Final
+
+from hlsl_ls.builtins.records import Category
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.options.options import HLSL_202X
+from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations
+from hlsl_ls.sema.attributes import annotate
+from hlsl_ls.sema.types import ObjectType, Type, innermost
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.builtins.attributes import Subject
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+class Role(Enum):
+    GLOBAL = "global variable"
+    LOCAL = "local variable"
+    PARAMETER = "parameter"
+    FIELD = "field"
+    FUNCTION = "function"
+    METHOD = "method"
+    TYPEDEF = "typedef"
+
+
+_LINEAR: Final = ("linear", "center", "noperspective", "sample", "centroid")
+_PRIMITIVES: Final = ("point", "line", "lineadj", "triangle", "triangleadj")
+_MESH: Final = ("indices", "vertices", "primitives", "payload")
+_DIRECTIONS: Final = ("in", "out", "inout")
+_COHERENCE: Final = ("globallycoherent", "reordercoherent")
+
+# A keyword that is not here may go anywhere.
+_ALLOWED_ON: Final[dict[str, tuple[Role, ...]]] = {
+    "extern": (Role.FUNCTION, Role.GLOBAL),
+    "static": (Role.GLOBAL, Role.LOCAL, Role.FIELD, Role.FUNCTION, Role.METHOD),
+    "shared": (Role.GLOBAL,),
+    "groupshared": (Role.GLOBAL, Role.PARAMETER),
+    "uniform": (Role.GLOBAL, Role.PARAMETER),
+    "export": (Role.FUNCTION,),
+    "inline": (Role.FUNCTION, Role.METHOD),
+    **dict.fromkeys(("nointerpolation", *_LINEAR), (Role.PARAMETER, Role.FIELD, Role.FUNCTION)),
+    **dict.fromkeys((*_PRIMITIVES, *_MESH, *_DIRECTIONS), (Role.PARAMETER,)),
+}
+_CONFLICTS: Final = {
+    frozenset(pair)
+    for pair in (
+        *product(("static",), ("shared", "uniform", "export", "extern")),
+        *product(("groupshared",), ("extern", *_DIRECTIONS)),
+        *product(("uniform",), ("out", "inout", "nointerpolation", *_LINEAR, *_PRIMITIVES)),
+        *product(("nointerpolation", *_PRIMITIVES), _LINEAR),
+        *product(("nointerpolation",), _PRIMITIVES),
+        *product(("inout",), ("in", "out")),
+        *combinations(_PRIMITIVES, 2),
+        *combinations(_MESH, 2),
+    )
+}
+# The first is overridden by the second.
+_OVERRIDES: Final = (("centroid", "sample"), ("center", "centroid"), ("center", "sample"))
+
+
+def check_modifiers(checker: Checker, node: nodes.TypeSpecifier, role: Role, type_: Type) -> tuple[str, ...]:
+    """Gives the keywords as written."""
+    seen: dict[str, nodes.Modifier] = {}
+    for modifier in node.modifiers:
+        _check_one(checker, modifier, role, seen)
+        seen[modifier.text] = modifier
+    if seen:
+        _check_together(checker, seen, role, type_)
+    return tuple(seen)
+
+
+def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dict[str, nodes.Modifier]) -> None:
+    word = modifier.text
+    if role not in _ALLOWED_ON.get(word, (role,)):
+        checker.report_at(rules.INVALID_MODIFIER, modifier, f"'{word}' is not a valid modifier for a {role.value}")
+    elif other := next((other for other in seen if frozenset((word, other)) in _CONFLICTS), None):
+        message = f"'{other}' and '{word}' cannot be used together for a {role.value}"
+        checker.report_at(rules.CONFLICTING_MODIFIERS, modifier, message)
+    elif word in seen and word in _DIRECTIONS:
+        checker.report_at(rules.CONFLICTING_MODIFIERS, modifier, f"duplicate usage '{word}'")
+    elif word in seen and (word in _ALLOWED_ON or word == "const"):
+        checker.report_at(rules.DUPLICATE_MODIFIER, modifier, f"duplicate '{word}'")
+
+
+def _check_together(checker: Checker, seen: dict[str, nodes.Modifier], role: Role, type_: Type) -> None:
+    if role is Role.FIELD and "const" in seen and "static" not in seen:
+        checker.report_at(rules.INVALID_MODIFIER, seen["const"], "'const' is not a valid modifier for a field")
+    for weak, strong in _OVERRIDES:
+        if weak in seen and strong in seen:
+            checker.report_at(rules.OVERRIDDEN_MODIFIER, seen[weak], f"'{weak}' will be overridden by '{strong}'")
+    if role is Role.PARAMETER:
+        _check_parameter(checker, seen)
+    if "globallycoherent" in seen or "reordercoherent" in seen:
+        _check_coherence(checker, seen, innermost(type_))
+
+
+def _check_parameter(checker: Checker, seen: dict[str, nodes.Modifier]) -> None:
+    for word in _MESH:
+        needed = "in" if word == "payload" else "out"
+        if word in seen and needed not in seen and "inout" not in seen:
+            checker.report_at(rules.MISSING_DIRECTION, seen[word], f"a '{word}' parameter must be '{needed}'")
+    if "groupshared" in seen and checker.options.language_version < HLSL_202X:
+        checker.report_at(rules.GROUPSHARED_PARAMETER, seen["groupshared"], "a groupshared parameter needs HLSL 202x")
+
+
+def _check_coherence(checker: Checker, seen: dict[str, nodes.Modifier], type_: Type) -> None:
+    record = type_.record if isinstance(type_, ObjectType) else None
+    for word in _COHERENCE:
+        is_shared_record = record is not None and record.name == "RWDispatchNodeInputRecord" and word == _COHERENCE[0]
+        is_uav = record is not None and (record.resource_class == "UAV" or record.category is Category.HEAP)
+        if word in seen and not (type_.is_unknown or is_uav or is_shared_record):
+            message = f"'{word}' is not a valid modifier for a declaration of type '{type_}'"
+            checker.report_at(rules.INVALID_MODIFIER, seen[word], message)
+    if all(word in seen for word in _COHERENCE):
+        checker.report_at(rules.DUPLICATE_MODIFIER, seen[_COHERENCE[1]], "'globallycoherent' implies 'reordercoherent'")
+
+
+def ignore_effect(checker: Checker, node: nodes.Effect) -> None:
+    hint = "; an initializer needs '='" if node.kind == "state block" else ""
+    message = f"effect {node.kind} ignored: effect syntax is deprecated{hint}"
+    checker.report(rules.EFFECT_SYNTAX, node.start, min(node.start + 1, node.end), message)
+
+
+def read_annotations(
+    checker: Checker,
+    attributes: Sequence[nodes.Attribute],
+    annotations: Sequence[nodes.Annotation],
+    subject: Subject,
+    type_: Type | None,
+) -> Annotations:
+    if not attributes and not annotations:
+        return NO_ANNOTATIONS
+    for annotation in annotations:
+        if isinstance(annotation, nodes.Effect):
+            ignore_effect(checker, annotation)
+    meant = [annotation for annotation in annotations if not isinstance(annotation, nodes.Effect)]
+    return annotate(attributes, meant, subject, type_, checker)

@@ -1,0 +1,58 @@
+"""Namespaces, using-directives and using-declarations."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.lookup import declared_in, require
+from hlsl_ls.sema.declarations.redeclarations import introduce
+from hlsl_ls.sema.scope import Scope
+from hlsl_ls.sema.symbols import Namespace, Symbol, UsingDeclaration, UsingDirective
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.syntax import nodes
+
+
+def _is_namespace(symbol: Symbol) -> bool:
+    return isinstance(symbol, Namespace)
+
+
+def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
+    name, path = node.name, checker.scope.namespace
+    if checker.scope.parent is not None:
+        checker.report_at(rules.MISPLACED_DECLARATION, name or node, "a namespace can only be declared in a namespace")
+        return
+    if name is not None and name.text:
+        symbol = Namespace(name.text, checker.place(name.start, name.end), path)
+        symbol.extent = checker.place(node.start, node.end)
+        symbol.first = next(filter(_is_namespace, declared_in(checker, path, name.text)), symbol)
+        introduce(checker, symbol, name)
+        path = symbol.path
+    with checker.within(Scope(path)):
+        for member in node.members:
+            checker.declare(member)
+
+
+def declare_using(checker: Checker, node: nodes.Using) -> None:
+    name = node.name
+    place = checker.place(name.start, name.end)
+    if node.is_namespace:
+        found = require(checker, name, _is_namespace, rules.UNDECLARED_IDENTIFIER, "no namespace is named")
+    else:
+        found = require(checker, name, None, rules.UNDECLARED_IDENTIFIER, "use of undeclared identifier")
+    if not found:
+        return
+    checker.use(name.start, name.end, found[0])
+    if not isinstance(found[0], Namespace):
+        owner = checker.scope.owner
+        if owner is None:
+            checker.enter(UsingDeclaration(name.text, place, checker.scope.namespace, list(found)))
+        else:
+            owner.members.setdefault(name.text, []).extend(found)
+    elif node.is_namespace:
+        checker.enter(UsingDirective(place, checker.scope.namespace, found[0].path))
+        checker.has_local_directives |= checker.scope.parent is not None
+    else:
+        checker.report_at(rules.MISPLACED_DECLARATION, name, f"'{name.text}' is a namespace: write 'using namespace'")

@@ -1,0 +1,79 @@
+"""Adds a name to the current scope, unless something there already has it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.builtin_symbols import find_builtin
+from hlsl_ls.sema.declarations.lookup import declared_in, has_own_name, is_overloadable, is_tag
+from hlsl_ls.sema.symbols import (
+    BuiltinTemplate,
+    Enumerator,
+    Field,
+    Function,
+    Namespace,
+    Symbol,
+    Typedef,
+    TypeName,
+    UsingDeclaration,
+    Variable,
+)
+from hlsl_ls.sema.types import same_type
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.syntax import nodes
+
+
+def declared_here(checker: Checker, text: str) -> Sequence[Symbol]:
+    """What has this name in the current scope itself."""
+    if checker.scope.parent is not None:
+        return [symbol for symbol in checker.scope.symbols.get(text, ()) if has_own_name(symbol)]
+    found = declared_in(checker, checker.scope.namespace, text)
+    builtin = find_builtin(text, checker.scope.namespace, checker.options)
+    return [builtin, *found] if builtin is not None and _is_reserved(builtin) else found
+
+
+def _is_reserved(builtin: Symbol) -> bool:
+    """DXC declares these up front. Intrinsics and names such as `float3` it makes only when nothing else is found."""
+    return isinstance(builtin, BuiltinTemplate | Enumerator | Variable) or is_tag(builtin)
+
+
+def introduce(checker: Checker, symbol: Symbol, name: nodes.Name) -> bool:
+    """False if it has no name, or one that is taken."""
+    if not name.text:
+        return False
+    checker.use(name.start, name.end, symbol)
+    for earlier in declared_here(checker, name.text):
+        if not _can_coexist(earlier, symbol):
+            report_redefinition(checker, symbol, name, earlier)
+            return False
+    checker.enter(symbol)
+    return True
+
+
+def report_redefinition(checker: Checker, symbol: Symbol, name: nodes.Name, earlier: Symbol) -> None:
+    if isinstance(symbol, Field):
+        message = f"duplicate member '{name.text}'"
+    elif earlier.place is None:
+        message = f"redefinition of '{name.text}', which is built in"
+    else:
+        message = f"redefinition of '{name.text}'"
+    checker.report_at(rules.REDEFINITION, name, message, earlier)
+
+
+def _can_coexist(earlier: Symbol, later: Symbol) -> bool:
+    if earlier.first is later.first or isinstance(earlier, UsingDeclaration) or isinstance(later, UsingDeclaration):
+        return True
+    if isinstance(earlier, TypeName) and isinstance(later, TypeName):
+        is_unknown = earlier.type.is_unknown or later.type.is_unknown
+        return (isinstance(earlier, Typedef) or isinstance(later, Typedef)) and (
+            is_unknown or same_type(earlier.type, later.type)
+        )
+    if is_tag(earlier) or is_tag(later):
+        return isinstance(later if is_tag(earlier) else earlier, Variable | Function | Enumerator)
+    if isinstance(earlier, Namespace) and isinstance(later, Namespace):
+        return True
+    return is_overloadable(earlier) and is_overloadable(later)

@@ -1,0 +1,121 @@
+"""Structs, classes and interfaces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.builtins.attributes import Subject
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.lookup import is_tag, names_type, search
+from hlsl_ls.sema.declarations.modifiers import read_annotations
+from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce
+from hlsl_ls.sema.symbols import TypeName
+from hlsl_ls.sema.types import ERROR, EnumType, StructType, Type
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+def new_struct(checker: Checker, node: nodes.Struct) -> StructType:
+    """A struct with no members yet, and in no scope."""
+    name = node.name
+    place = checker.place(name.start, name.end) if name else checker.place(node.start, node.start + len(node.keyword))
+    symbol = TypeName(name.text if name else "", place, checker.scope.namespace)
+    symbol.extent = checker.place(node.start, node.end)
+    struct = symbol.type = StructType(symbol, node.keyword)
+    return struct
+
+
+def declare_struct(checker: Checker, node: nodes.Struct, stands_alone: bool) -> Type:
+    """`stands_alone` tells `struct S;`, which declares a name here, from `struct S s;`, which looks for one."""
+    name = node.name
+    if name is not None and node.members is None and (known := _refer(checker, name, stands_alone)):
+        return known
+    struct = new_struct(checker, node)
+    if name is not None and name.qualifier is not None:
+        _link_qualified(checker, struct, name)
+    elif name is not None:
+        earlier = next((symbol for symbol in declared_here(checker, name.text)[::-1] if is_tag(symbol)), None)
+        if isinstance(earlier, TypeName) and isinstance(earlier.type, StructType) and not earlier.type.is_complete:
+            struct.symbol.first = earlier.first
+        if name.arguments is not None:
+            checker.report_at(rules.INVALID_TEMPLATE, name, "a specialization must begin with 'template <>'")
+        else:
+            introduce(checker, struct.symbol, name)
+    if node.members is not None:
+        define_members(checker, struct, node)
+    return struct
+
+
+def _refer(checker: Checker, name: nodes.Name, stands_alone: bool) -> Type | None:
+    if stands_alone and name.qualifier is None:
+        found = [symbol for symbol in declared_here(checker, name.text)[::-1] if is_tag(symbol)]
+    else:
+        visible = search(checker, name, names_type)
+        if visible is None:
+            return ERROR
+        found = list(visible)
+    if not found:
+        return None
+    type_ = checker.type_of_symbol(found[0], name)
+    if isinstance(type_, EnumType):
+        checker.report_at(rules.NOT_A_TYPE, name, f"'{name.text}' is an enum, not a struct", found[0])
+    return type_
+
+
+def _link_qualified(checker: Checker, struct: StructType, name: nodes.Name) -> None:
+    """`struct Outer::Inner {…}` defines what was declared elsewhere."""
+    checker.use(name.start, name.end, struct.symbol)
+    found = search(checker, name, is_tag)
+    if found:
+        symbol = struct.symbol
+        symbol.first, symbol.namespace, symbol.owner = found[0].first, found[0].namespace, found[0].owner
+        checker.publish(symbol)
+    elif found is not None:
+        checker.report_at(rules.NO_MATCHING_DECLARATION, name, f"no struct named '{name.text}' is declared there")
+
+
+def later_definition(checker: Checker, struct: StructType) -> Type:
+    for symbol in checker.table(struct.name)[::-1]:
+        if isinstance(symbol, TypeName) and symbol.first is struct.symbol.first:
+            return symbol.type
+    return struct
+
+
+def define_members(checker: Checker, struct: StructType, node: nodes.Struct) -> None:
+    struct.symbol.annotations = read_annotations(checker, node.attributes, (), Subject.STRUCT, None)
+    for base in node.bases:
+        _inherit(checker, struct, base)
+    buffer, checker.buffer = checker.buffer, None
+    with checker.within(checker.scope.inside(struct, node.start, node.end)):
+        for member in node.members or ():
+            if isinstance(member, nodes.Buffer):
+                checker.report_at(rules.MISPLACED_DECLARATION, member.name, f"a {member.keyword} cannot be a member")
+            else:
+                checker.declare(member)
+    checker.buffer = buffer
+    struct.is_complete = True
+
+
+def _inherit(checker: Checker, struct: StructType, name: nodes.Name) -> None:
+    base = checker.resolve_type(name)
+    if base.is_unknown:
+        struct.has_unknown_base = True
+    elif not isinstance(base, StructType):
+        checker.report_at(rules.INVALID_BASE, name, f"'{base}' is not a struct, class or interface")
+    elif not base.is_complete:
+        struct.has_unknown_base = True
+        checker.report_at(rules.INCOMPLETE_TYPE, name, f"base class '{base}' is not defined yet")
+    elif struct.keyword == "interface":
+        checker.report_at(rules.INVALID_BASE, name, "interfaces cannot inherit from other types")
+    elif base is struct.base or base in struct.interfaces:
+        checker.report_at(rules.INVALID_BASE, name, f"base class '{base}' is given more than once")
+    elif base.keyword == "interface":
+        struct.interfaces += (base,)
+    elif struct.base is not None:
+        struct.has_unknown_base = True
+        checker.report_at(rules.INVALID_BASE, name, "multiple concrete base types specified")
+    else:
+        struct.base = base
+        struct.has_unknown_base |= base.has_unknown_base

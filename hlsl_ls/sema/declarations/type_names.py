@@ -1,0 +1,228 @@
+"""Turns a type as written into a Type."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from hlsl_ls import limits
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema import types
+from hlsl_ls.sema.declarations import lookup
+from hlsl_ls.sema.declarations.builtin_symbols import numeric_type
+from hlsl_ls.sema.declarations.builtin_templates import apply_builtin_template, check_object_model
+from hlsl_ls.sema.expressions import check_expression, check_integer
+from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter, TypeName
+from hlsl_ls.sema.types import (
+    DEPENDENT,
+    ERROR,
+    ArrayType,
+    DependentType,
+    MatrixType,
+    NumericType,
+    ObjectType,
+    StructType,
+    Type,
+)
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+_UNSIGNED: Final = {
+    types.INT: types.UINT,
+    types.INT16: types.UINT16,
+    types.INT64: types.UINT64,
+    types.MIN16INT: types.MIN16UINT,
+}
+# What each min-precision type becomes without -enable-16bit-types, where it changes.
+_PROMOTED: Final = {types.MIN10FLOAT: types.MIN16FLOAT, types.MIN12INT: types.MIN16INT}
+
+
+def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
+    base = node.base
+    if isinstance(base, nodes.Name):
+        type_ = resolve_name(checker, base)
+    elif isinstance(base, nodes.Decltype):
+        type_ = _decltype(checker, base)
+    else:
+        type_ = checker.declare_tag(base)
+    if node.modifiers and not type_.is_unknown:
+        type_ = _decorated(checker, type_, node.modifiers)
+    return with_dimensions(checker, type_, node.dimensions, node) if node.dimensions else type_
+
+
+def _decltype(checker: Checker, node: nodes.Decltype) -> Type:
+    calls, functions, named = len(checker.calls), dict(checker.functions), dict(checker.globals)
+    type_ = check_expression(checker, node.operand).type
+    # The operand is never evaluated.
+    del checker.calls[calls:]
+    checker.functions, checker.globals = functions, named
+    return DEPENDENT if type_.is_unknown and checker.in_pattern else type_
+
+
+def resolve_name(checker: Checker, name: nodes.Name) -> Type:
+    found = lookup.unqualified(checker, name.text) if name.qualifier is None else ()
+    if len(found) != 1:
+        if not found and name.qualifier is None and _report_unavailable(checker, name):
+            return ERROR
+        complaint = "unknown type name" if name.arguments is None else "no template named"
+        found = lookup.require(checker, name, None, rules.UNKNOWN_TYPE, complaint)
+    if not found:
+        for argument in name.arguments or ():
+            checker.template_argument(argument)
+        return DEPENDENT if checker.in_pattern and name.qualifier is not None else ERROR
+    return type_of_symbol(checker, found[0], name)
+
+
+def _report_unavailable(checker: Checker, name: nodes.Name) -> bool:
+    if name.text == "auto":
+        checker.report_at(rules.INVALID_AUTO, name, "'auto' is only allowed for a variable with an initializer")
+    elif numeric_type(name.text, True) is not None:
+        checker.report_at(rules.NEEDS_16_BIT_TYPES, name, f"'{name.text}' needs -enable-16bit-types")
+    else:
+        return False
+    return True
+
+
+def type_of_symbol(checker: Checker, symbol: Symbol, name: nodes.Name) -> Type:
+    checker.use(name.start, name.end, symbol)
+    if isinstance(symbol, TypeName):
+        type_ = symbol.type
+        if isinstance(type_, ObjectType) and symbol.place is None:
+            check_object_model(checker, type_.record, name)
+        if name.arguments is None or type_.is_unknown:
+            return type_
+        if not isinstance(type_, StructType) or type_.template is None or not lookup.is_tag(symbol):
+            checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, f"'{name.text}' is not a template", symbol)
+            return ERROR
+        symbol = type_.template
+    if isinstance(symbol, BuiltinTemplate):
+        return apply_builtin_template(checker, symbol, name)
+    if isinstance(symbol, TemplateParameter) and symbol.value_type is None and isinstance(symbol.argument, Type):
+        return symbol.argument if name.arguments is None else _apply_template_parameter(checker, symbol.argument, name)
+    if isinstance(symbol, Template) and lookup.names_type(symbol):
+        instance = checker.instantiate(symbol, name)
+        return instance.type if isinstance(instance, TypeName) else instance if isinstance(instance, Type) else ERROR
+    checker.report_at(rules.NOT_A_TYPE, name, f"'{name.text}' does not name a type here", symbol)
+    return ERROR
+
+
+def _apply_template_parameter(checker: Checker, argument: Type, name: nodes.Name) -> Type:
+    if isinstance(argument, types.TemplateName):
+        return type_of_symbol(checker, argument.template, name)
+    if not argument.is_unknown:
+        checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, f"'{argument}' is not a template")
+    return DEPENDENT if checker.in_pattern else ERROR
+
+
+def _decorated(checker: Checker, type_: Type, modifiers: Sequence[nodes.Modifier]) -> Type:
+    for modifier in modifiers:
+        word = modifier.text
+        if word in ("unsigned", "signed"):
+            type_ = _with_element(type_, _signed(checker, types.innermost(type_), modifier))
+        elif word in ("unorm", "snorm"):
+            type_ = _with_element(type_, _normalized(checker, types.innermost(type_), modifier))
+        elif word in ("row_major", "column_major"):
+            element = types.innermost(type_)
+            if isinstance(element, MatrixType):
+                element = types.matrix_of(element.scalar, element.rows, element.columns, word == "row_major")
+            else:
+                checker.report_at(
+                    rules.INVALID_TYPE_MODIFIER, modifier, f"'{word}' can only be used with a matrix type"
+                )
+            type_ = _with_element(type_, element)
+    return type_
+
+
+def _with_element(type_: Type, element: Type) -> Type:
+    if isinstance(type_, ArrayType):
+        return types.array_of(_with_element(type_.element, element), type_.length)
+    return element
+
+
+def _signed(checker: Checker, type_: Type, modifier: nodes.Modifier) -> Type:
+    scalar = type_.scalar if isinstance(type_, NumericType) else None
+    if isinstance(type_, NumericType) and scalar in _UNSIGNED:
+        return types.with_scalar(type_, _UNSIGNED[type_.scalar]) if modifier.text == "unsigned" else type_
+    if scalar not in _UNSIGNED.values():
+        checker.report_at(rules.INVALID_TYPE_MODIFIER, modifier, f"'{scalar or type_}' cannot be signed or unsigned")
+    return type_
+
+
+def _normalized(checker: Checker, type_: Type, modifier: nodes.Modifier) -> Type:
+    if not isinstance(type_, NumericType) or not type_.scalar.is_float:
+        message = f"'{modifier.text}' can only be used on floating-point types"
+    elif type_.scalar.norm not in (None, modifier.text):
+        message = "'unorm' and 'snorm' are not compatible"
+    else:
+        return types.with_scalar(type_, types.normalized(type_.scalar, modifier.text))
+    checker.report_at(rules.INVALID_TYPE_MODIFIER, modifier, message)
+    return type_
+
+
+def oriented(checker: Checker, type_: Type) -> Type:
+    """Gives the default orientation to the matrices that have none."""
+    if not checker.row_major and not checker.options.row_major:
+        return type_
+    if isinstance(type_, MatrixType) and type_.row_major is None:
+        return types.matrix_of(type_.scalar, type_.rows, type_.columns, checker.row_major)
+    if isinstance(type_, ArrayType):
+        return types.array_of(oriented(checker, type_.element), type_.length)
+    if isinstance(type_, ObjectType):
+        arguments = tuple(oriented(checker, each) if isinstance(each, Type) else each for each in type_.arguments)
+        return types.object_of(type_.record, arguments)
+    return type_
+
+
+def with_dimensions(
+    checker: Checker, element: Type, dimensions: Sequence[nodes.Expression | None], anchor: nodes.Node
+) -> Type:
+    for node in reversed(dimensions):
+        length = None if node is None else _length(checker, node)
+        if element is ERROR or length is ERROR:
+            element = ERROR
+        elif element.is_unknown or isinstance(length, Type):
+            spelling = f"{element}[{'' if length is None else length}]"
+            element = DependentType(spelling, "array", (element, DEPENDENT if length is None else length))
+        elif element is types.STRING:
+            checker.report_at(rules.MISPLACED_STRING, anchor, "array of type string is not supported")
+            element = ERROR
+        elif element is types.VOID or (isinstance(element, ArrayType) and element.length is None):
+            checker.report_at(rules.INCOMPLETE_TYPE, anchor, f"array has incomplete element type '{element}'")
+            element = ERROR
+        else:
+            element = types.array_of(element, length)
+    return element
+
+
+def _length(checker: Checker, node: nodes.Expression) -> int | Type:
+    if checker.in_pattern and isinstance(node, nodes.Name):
+        return checker.template_argument(node)
+    length = check_integer(checker, node, "array size")
+    if length is None:
+        return DEPENDENT if checker.in_pattern else ERROR
+    if 0 <= length <= limits.ARRAY_ELEMENTS:
+        return length
+    checker.report_at(
+        rules.INVALID_ARRAY_SIZE, node, f"array size {length} is {'negative' if length < 0 else 'too large'}"
+    )
+    return ERROR
+
+
+def is_const_type(checker: Checker, node: nodes.TypeSpecifier) -> bool:
+    if any(modifier.text == "const" for modifier in node.modifiers):
+        return True
+    return isinstance(node.base, nodes.Name) and lookup.is_const_name(checker, node.base)
+
+
+def warn_of_promotion(checker: Checker, node: nodes.TypeSpecifier) -> None:
+    """Warns of a min-precision type that is not compiled as written."""
+    name = node.base
+    if not isinstance(name, nodes.Name) or not name.text.startswith("min"):
+        return
+    written, compiled = numeric_type(name.text, False), numeric_type(name.text, checker.options.native_16_bit)
+    if written is not None and compiled is not None:
+        scalar = _PROMOTED.get(compiled.scalar, compiled.scalar)
+        if scalar is not written.scalar:
+            checker.report_at(rules.PROMOTED_TYPE, node, f"'{written.scalar}' is promoted to '{scalar}'")

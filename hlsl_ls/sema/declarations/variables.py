@@ -1,0 +1,281 @@
+"""Globals, locals, fields, cbuffers and static assertions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.builtins.attributes import Subject
+from hlsl_ls.builtins.records import Category, StructRecord
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.options.options import HLSL_202X
+from hlsl_ls.sema import tree, types
+from hlsl_ls.sema.declarations.builtin_templates import misplaced_part
+from hlsl_ls.sema.declarations.fields import declare_field
+from hlsl_ls.sema.declarations.lookup import search
+from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
+from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
+from hlsl_ls.sema.declarations.type_names import is_const_type, oriented, warn_of_promotion, with_dimensions
+from hlsl_ls.sema.expressions import (
+    check_coherence,
+    check_condition,
+    check_expression,
+    check_initializer,
+    concrete_type,
+    convert,
+    evaluate,
+    is_undecided,
+)
+from hlsl_ls.sema.symbols import Buffer, Storage, Variable
+from hlsl_ls.sema.types import ERROR, ArrayType, ObjectType, StructType, Type
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = False) -> list[Variable]:
+    """`in_for`: before HLSL 2021 a `for` declares into the block around it, where it may repeat a name."""
+    specifier = node.type
+    if not node.declarators:
+        _declare_nothing(checker, specifier)
+        return []
+    role = _role(checker)
+    base = None if _is_auto(checker, specifier) else oriented(checker, checker.resolve_type(specifier))
+    if isinstance(base, ObjectType) and base.record.category is Category.EFFECT:
+        checker.report_at(rules.EFFECT_SYNTAX, specifier, "effect object ignored: effect syntax is deprecated")
+        base = ERROR
+    modifiers = check_modifiers(checker, specifier, role, base or ERROR)
+    declared = []
+    for declarator in node.declarators:
+        if role is Role.FIELD and "static" not in modifiers:
+            variable: Variable = declare_field(checker, node, declarator, base)
+            describe(checker, variable, node, modifiers)
+        else:
+            variable = make_variable(checker, node, declarator, base, modifiers)
+            _introduce(checker, variable, declarator.name, in_for)
+            initialize(checker, variable, declarator, base is None)
+        if not declarator.dimensions:
+            warn_of_promotion(checker, specifier)
+        check_complete(checker, variable.type, declarator.name, role)
+        _check_placement(checker, variable, specifier, role)
+        declared.append(variable)
+    return declared
+
+
+def _role(checker: Checker) -> Role:
+    if checker.scope.owner is not None:
+        return Role.FIELD
+    return Role.LOCAL if checker.function is not None else Role.GLOBAL
+
+
+def _declare_nothing(checker: Checker, specifier: nodes.TypeSpecifier) -> None:
+    base = specifier.base
+    if isinstance(base, nodes.Struct | nodes.Enum):
+        checker.declare_tag(base, stands_alone=True)
+    elif not checker.named_type(specifier).is_unknown:
+        checker.report_at(rules.EMPTY_DECLARATION, specifier, "declaration does not declare anything")
+
+
+def _is_auto(checker: Checker, specifier: nodes.TypeSpecifier) -> bool:
+    if not isinstance(specifier.base, nodes.Name) or specifier.base.text != "auto":
+        return False
+    if checker.options.language_version < HLSL_202X:
+        checker.report_at(rules.AUTO_EXTENSION, specifier.base, "'auto' is an HLSL 202x extension")
+    return True
+
+
+def describe(checker: Checker, variable: Variable, node: nodes.Variables, modifiers: tuple[str, ...]) -> None:
+    variable.modifiers = modifiers
+    variable.extent = checker.place(node.start, node.end)
+    variable.type_place = checker.place(node.type.start, node.type.end)
+
+
+def _is_compile_time(type_: Type) -> bool:
+    """Strings and subobjects are static and const without saying so."""
+    record = type_.symbol.builtin if isinstance(type_, StructType) else None
+    return type_ is types.STRING or (isinstance(record, StructRecord) and record.subobject)
+
+
+def make_variable(
+    checker: Checker, node: nodes.Variables, declarator: nodes.Declarator, base: Type | None, modifiers: tuple[str, ...]
+) -> Variable:
+    """A variable that is in no scope yet, without its initializer. `base` is None for `auto`."""
+    name, role = declarator.name, _role(checker)
+    type_ = with_dimensions(checker, base or ERROR, declarator.dimensions, name)
+    if role is Role.GLOBAL and "groupshared" in modifiers:
+        storage = Storage.GROUPSHARED
+    elif "static" in modifiers or name.qualifier is not None or _is_compile_time(type_):
+        storage = Storage.STATIC
+    else:
+        storage = Storage.UNIFORM if role is Role.GLOBAL else Storage.LOCAL
+    variable = Variable(name.text, checker.place(name.start, name.end), type_, storage, checker.scope.namespace)
+    describe(checker, variable, node, modifiers)
+    is_read_only = storage is Storage.UNIFORM and not isinstance(types.innermost(type_), ObjectType)
+    variable.is_const = (
+        (is_read_only and "-Gec" not in checker.options.switches)
+        or _is_compile_time(type_)
+        or is_const_type(checker, node.type)
+    )
+    if role is Role.GLOBAL:
+        subject = Subject.GLOBAL if checker.buffer is None else Subject.BUFFER_MEMBER
+    else:
+        subject = Subject.LOCAL if role is Role.LOCAL else Subject.FIELD
+    variable.annotations = read_annotations(checker, node.attributes, declarator.annotations, subject, type_)
+    if declarator.width is not None:
+        checker.report_at(
+            rules.INVALID_BIT_FIELD, name, f"only a non-static field can be a bit-field, not '{name.text}'"
+        )
+    return variable
+
+
+def _introduce(checker: Checker, variable: Variable, name: nodes.Name, in_for: bool) -> None:
+    if name.qualifier is not None:
+        _link_definition(checker, variable, name)
+        return
+    if checker.options.language_version < 2021 and checker.function is not None:
+        _release_loop_name(checker, variable, name, in_for)
+    elif checker.scope.parent is None:
+        earlier = next(iter(declared_here(checker, name.text)[-1:]), None)
+        if isinstance(earlier, Variable) and _redeclares(earlier, variable):
+            variable.first = earlier.first
+    if introduce(checker, variable, name) and checker.buffer is not None and variable.storage is Storage.UNIFORM:
+        variable.buffer = checker.buffer
+        checker.buffer.members.append(variable)
+
+
+def _redeclares(earlier: Variable, later: Variable) -> bool:
+    return "extern" in (*earlier.modifiers, *later.modifiers) and types.same_type(earlier.type, later.type)
+
+
+def _release_loop_name(checker: Checker, variable: Variable, name: nodes.Name, in_for: bool) -> None:
+    earlier = checker.scope.symbols.get(name.text)
+    if earlier and (in_for or earlier[-1] in checker.loop_variables):
+        message = f"redefinition of '{name.text}' shadows the earlier declaration, which a 'for' shares its scope with"
+        checker.report_at(rules.FOR_REDEFINITION, name, message, earlier[-1])
+        del checker.scope.symbols[name.text]
+    if in_for:
+        checker.loop_variables.add(variable)
+
+
+def _link_definition(checker: Checker, variable: Variable, name: nodes.Name) -> None:
+    """`const int S::count = 4;` defines a static member."""
+    checker.use(name.start, name.end, variable)
+    found = search(checker, name)
+    if found is None:
+        return
+    member = found[0] if found else None
+    if not isinstance(member, Variable) or member.storage is Storage.FIELD:
+        checker.report_at(
+            rules.NO_MATCHING_DECLARATION, name, f"no static member '{name.text}' is declared there", member
+        )
+    elif any(other.first is member for other in checker.table(name.text) if other is not member):
+        report_redefinition(checker, variable, name, member)
+    else:
+        variable.first, variable.owner, variable.namespace = member, member.owner, member.namespace
+        variable.initializer, variable.constant = member.initializer, member.constant
+        checker.publish(variable)
+
+
+def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarator, is_auto: bool) -> None:
+    node, name = declarator.initializer, declarator.name
+    if is_auto:
+        variable.initializer = _deduce(checker, variable, declarator)
+    elif node is not None:
+        scope = checker.scope.inside(variable.owner) if isinstance(variable.owner, StructType) else checker.scope
+        with checker.within(scope):
+            variable.initializer = check_initializer(checker, node, variable.type, at=(name.start, name.end))
+        check_coherence(checker, variable.initializer, variable.modifiers)
+    type_ = variable.declared_type
+    if isinstance(type_, ArrayType) and type_.length is None:
+        _complete_array(checker, variable, type_, name)
+    if node is None or variable.initializer is None:
+        return
+    if variable.storage in (Storage.LOCAL, Storage.STATIC):
+        if variable.is_const:
+            variable.constant = evaluate(variable.initializer)
+    elif "extern" in variable.modifiers:
+        checker.report_at(rules.IGNORED_INITIALIZER, name, "'extern' variable has an initializer")
+    elif not checker.options.spirv and not variable.initializer.type.is_unknown and "static" not in variable.modifiers:
+        checker.report_at(rules.IGNORED_INITIALIZER, name, "initializer of external global will be ignored")
+
+
+def _complete_array(checker: Checker, variable: Variable, type_: ArrayType, name: nodes.Name) -> None:
+    if variable.initializer is not None:
+        given = variable.initializer.type
+        variable.declared_type = types.array_of(type_.element, given.length) if isinstance(given, ArrayType) else ERROR
+        variable.type = variable.declared_type.plain
+    elif variable.owner is None and not _may_be_unbounded(variable):
+        checker.report_at(
+            rules.INVALID_ARRAY_SIZE, name, f"array '{name.text}' needs an explicit size or an initializer"
+        )
+
+
+def _may_be_unbounded(variable: Variable) -> bool:
+    is_resource = isinstance(types.innermost(variable.type), ObjectType)
+    return variable.storage is Storage.UNIFORM and (is_resource or "extern" in variable.modifiers)
+
+
+def _deduce(checker: Checker, variable: Variable, declarator: nodes.Declarator) -> tree.Expression | None:
+    node, name = declarator.initializer, declarator.name
+    if node is None or isinstance(node, nodes.InitializerList) or declarator.dimensions:
+        checker.report_at(rules.INVALID_AUTO, name, f"the type of '{name.text}' must come from a single expression")
+        return None
+    value = check_expression(checker, node)
+    type_ = concrete_type(value.type)
+    if type_ is types.STRING or (isinstance(type_, ObjectType) and type_.record.category is Category.HEAP):
+        checker.report_at(rules.INVALID_AUTO, name, f"'auto' cannot deduce the type '{type_}'")
+        return value
+    variable.type = variable.declared_type = type_
+    return value if type_ is types.VOID else convert(checker, value, type_)
+
+
+def check_complete(checker: Checker, type_: Type, name: nodes.Node, role: Role) -> None:
+    element = checker.complete(types.innermost(type_))
+    if element is types.VOID or (isinstance(element, StructType) and not element.is_complete):
+        checker.report_at(rules.INCOMPLETE_TYPE, name, f"{role.value} has incomplete type '{element}'")
+
+
+def _check_placement(checker: Checker, variable: Variable, specifier: nodes.TypeSpecifier, role: Role) -> None:
+    type_ = variable.type
+    if isinstance(type_, types.ScalarType):
+        return
+    if _is_compile_time(type_):
+        if role is not Role.GLOBAL or checker.scope.namespace or checker.buffer or "extern" in variable.modifiers:
+            checker.report_at(rules.MISPLACED_STRING, specifier, f"a '{type_}' can only be a plain global")
+    elif role is Role.GLOBAL:
+        is_uniform = variable.storage is Storage.UNIFORM
+        where = "constant buffers" if is_uniform else f"{variable.storage.value} variables"
+        if problem := misplaced_part(type_, where, long_vectors=not is_uniform):
+            checker.report_at(rules.INVALID_ELEMENT_TYPE, specifier, problem)
+
+
+def declare_buffer(checker: Checker, node: nodes.Buffer) -> None:
+    name = node.name
+    if checker.scope.parent is not None:
+        checker.report_at(rules.MISPLACED_DECLARATION, name, f"a {node.keyword} cannot be declared in a function")
+        return
+    buffer = Buffer(name.text, checker.place(name.start, name.end), node.keyword, checker.scope.namespace)
+    buffer.extent = checker.place(node.start, node.end)
+    subject = Subject.CBUFFER if node.keyword == "cbuffer" else Subject.TBUFFER
+    buffer.annotations = read_annotations(checker, node.attributes, node.annotations, subject, None)
+    checker.use(name.start, name.end, buffer)
+    checker.publish(buffer)
+    outer, checker.buffer = checker.buffer, buffer
+    for member in node.members:
+        checker.declare(member)
+    checker.buffer = outer
+
+
+def check_static_assert(checker: Checker, node: nodes.StaticAssert) -> None:
+    condition = check_condition(checker, node.condition)
+    if condition.type.is_unknown:
+        return
+    value = evaluate(condition)
+    if value is None:
+        if not is_undecided(condition):
+            checker.report_at(
+                rules.STATIC_ASSERT, node.condition, "the condition of a static assertion is not constant"
+            )
+    elif not value[0]:
+        reason = f": {node.message.text}" if isinstance(node.message, nodes.Literal) else ""
+        checker.report_at(rules.STATIC_ASSERT, node, f"static assertion failed{reason}")

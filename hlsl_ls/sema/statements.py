@@ -1,0 +1,283 @@
+"""Checks statements, and gives their typed tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.diagnostics.rule import Note, Severity
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.attributes import statement_attributes
+from hlsl_ls.sema.declarations.variables import declare_variables
+from hlsl_ls.sema.expressions import (
+    check_coherence,
+    check_condition,
+    check_discarded,
+    check_expression,
+    check_initializer,
+    check_selector,
+    convert,
+    evaluate,
+    excuse_dead_code,
+    is_undecided,
+)
+from hlsl_ls.sema.flow import missing_enumerators, reaches_end
+from hlsl_ls.sema.symbols import Function, Storage
+from hlsl_ls.sema.templates.arguments import wrapped
+from hlsl_ls.sema.types import VOID, EnumType, Type
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+def check_function_block(checker: Checker, function: Function, node: nodes.Block) -> tree.Block:
+    scope = checker.scope.nested(node.start, node.end)
+    for parameter in function.parameters:
+        checker.complete(parameter.type)
+        if parameter.name:
+            scope.symbols.setdefault(parameter.name, [parameter])
+    result = checker.complete(function.return_type)
+    with checker.within(scope):
+        block = _Statements(checker, function, result).sequence(node)
+    excuse_dead_code(checker, block)
+    is_sound = not any(diagnostic.rule.severity is Severity.ERROR for diagnostic in checker.diagnostics)
+    if result is not VOID and not result.is_unknown and is_sound and reaches_end(block):
+        message = f"control can reach the end of '{function.name}', which must return '{result}'"
+        checker.report(rules.MISSING_RETURN, max(node.end - 1, node.start), node.end, message)
+    return block
+
+
+class _Labels:
+    """The labels of the `switch` being checked."""
+
+    __slots__ = ("by_value", "cases", "type")
+
+    def __init__(self, type_: Type) -> None:
+        self.type = type_
+        self.cases: list[tree.Case] = []
+        self.by_value: dict[tree.Leaves | None, tree.Case] = {}
+
+
+class _Statements:
+    def __init__(self, checker: Checker, function: Function, result: Type) -> None:
+        self.checker = checker
+        self.function = function
+        self.result = result
+        self.loops = 0
+        self.labels: _Labels | None = None
+        self.hints: tree.Hints = {}
+
+    def statement(self, node: nodes.Statement) -> tree.Statement:
+        self.checker.environment.poll()
+        return _HANDLERS.get(type(node), _Statements.declaration)(self, node)
+
+    def sequence(self, node: nodes.Block) -> tree.Block:
+        return tree.Block(node.start, node.end, [self.statement(each) for each in node.statements])
+
+    def block(self, node: nodes.Block) -> tree.Statement:
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            return self.sequence(node)
+
+    def body(self, node: nodes.Statement) -> tree.Statement:
+        """What a loop or an `if` controls has a scope of its own, with or without braces."""
+        if isinstance(node, nodes.Block | nodes.ExpressionStatement | nodes.Return | nodes.Jump | nodes.If):
+            return self.statement(node)
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            return self.statement(node)
+
+    def loop_body(self, node: nodes.Statement) -> tree.Statement:
+        self.loops += 1
+        body = self.body(node)
+        self.loops -= 1
+        return body
+
+    def declaration(self, node: nodes.Declaration) -> tree.Statement:
+        self.checker.declare(node)
+        return tree.Block(node.start, node.end, ())
+
+    def variables(self, node: nodes.Variables, in_for: bool = False) -> tree.Statement:
+        declared = declare_variables(self.checker, node, in_for)
+        statements = [tree.Declare(node.start, node.end, variable, variable.initializer) for variable in declared]
+        return statements[0] if len(statements) == 1 else tree.Block(node.start, node.end, statements)
+
+    def expression(self, node: nodes.ExpressionStatement) -> tree.Statement:
+        if node.expression is None:
+            return tree.Block(node.start, node.end, ())
+        return tree.Evaluate(node.start, node.end, check_discarded(self.checker, node.expression))
+
+    def attributed(self, node: nodes.Attributed) -> tree.Statement:
+        attributes, inner = list(node.attributes), node.statement
+        while isinstance(inner, nodes.Attributed):
+            attributes += inner.attributes
+            inner = inner.statement
+        checked = statement_attributes(attributes, inner, self.checker)
+        if isinstance(inner, nodes.If | nodes.For | nodes.While | nodes.DoWhile | nodes.Switch):
+            self.hints = {each.name: each.integer() if each.arguments else None for each in checked}
+        return self.statement(inner)
+
+    def take_hints(self) -> tree.Hints:
+        hints, self.hints = self.hints, {}
+        return hints
+
+    def header(self, node: nodes.Expression | nodes.Variables) -> tuple[list[tree.Statement], nodes.Expression]:
+        """Splits the condition `int x = f()` into its declaration and the test of `x`."""
+        if not isinstance(node, nodes.Variables):
+            return [], node
+        name = node.declarators[0].name if node.declarators else nodes.Name(node.end, node.end, "")
+        return [self.variables(node)], name
+
+    def conditional(self, node: nodes.If) -> tree.Statement:
+        if not isinstance(node.condition, nodes.Variables):
+            return self._branches(node, node.condition, self.take_hints())
+        hints = self.take_hints()
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            before, test = self.header(node.condition)
+            return tree.Block(node.start, node.end, [*before, self._branches(node, test, hints)])
+
+    def _branches(self, node: nodes.If, test: nodes.Expression, hints: tree.Hints) -> tree.If:
+        condition = check_condition(self.checker, test)
+        then = self.body(node.then)
+        otherwise = None if node.otherwise is None else self.body(node.otherwise)
+        return tree.If(node.start, node.end, condition, then, otherwise, hints)
+
+    def for_loop(self, node: nodes.For) -> tree.Statement:
+        hints = self.take_hints()
+        if self.checker.options.language_version < 2021:
+            return self._loop(node, self._initializer(node.initializer), node.step, hints)
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            return self._loop(node, self._initializer(node.initializer), node.step, hints)
+
+    def _initializer(self, node: nodes.Statement | None) -> tree.Statement | None:
+        if isinstance(node, nodes.Variables):
+            return self.variables(node, in_for=True)
+        return None if node is None else self.statement(node)
+
+    def while_loop(self, node: nodes.While) -> tree.Statement:
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            return self._loop(node, None, None, self.take_hints())
+
+    def _loop(
+        self,
+        node: nodes.For | nodes.While,
+        initializer: tree.Statement | None,
+        step_node: nodes.Expression | None,
+        hints: tree.Hints,
+    ) -> tree.Loop:
+        before, test = ([], None) if node.condition is None else self.header(node.condition)
+        condition = None if test is None else check_condition(self.checker, test)
+        step = None if step_node is None else check_discarded(self.checker, step_node)
+        body = self.loop_body(node.body)
+        if before and condition is not None:
+            # The variable is declared anew in each round, so the test moves into the body.
+            leave = tree.Jump(condition.start, condition.end, "break")
+            guarded = tree.If(condition.start, body.end, condition, body, leave, {})
+            condition, body = None, tree.Block(before[0].start, body.end, [*before, guarded])
+        return tree.Loop(node.start, node.end, initializer, condition, step, body, True, hints)
+
+    def do_loop(self, node: nodes.DoWhile) -> tree.Statement:
+        hints = self.take_hints()
+        body = self.loop_body(node.body)
+        return tree.Loop(
+            node.start, node.end, None, check_condition(self.checker, node.condition), None, body, False, hints
+        )
+
+    def switch(self, node: nodes.Switch) -> tree.Statement:
+        hints, outer = self.take_hints(), self.labels
+        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+            before, test = self.header(node.condition)
+            selector = check_selector(self.checker, test)
+            labels = self.labels = _Labels(selector.type)
+            body = self.body(node.body)
+        self.labels = outer
+        switch = tree.Switch(node.start, node.end, selector, body, labels.cases, hints)
+        self._check_bypasses(body)
+        if missing := missing_enumerators(switch):
+            message = f"enumeration value '{missing[0]}'{' and others' * (len(missing) > 1)} not handled in switch"
+            self.checker.report_at(rules.UNHANDLED_ENUMERATOR, test, message)
+        return tree.Block(node.start, node.end, [*before, switch]) if before else switch
+
+    def _check_bypasses(self, body: tree.Statement) -> None:
+        skipped: tree.Declare | None = None
+        for statement in body.statements if isinstance(body, tree.Block) else ():
+            if isinstance(statement, tree.Declare):
+                if statement.initializer is not None and statement.variable.storage is Storage.LOCAL:
+                    skipped = statement
+            elif isinstance(statement, tree.Case) and skipped is not None:
+                message = f"this label jumps past the initialization of '{skipped.variable.name}'; put that in braces"
+                self.checker.report(rules.INVALID_CASE, statement.start, statement.end, message)
+
+    def case(self, node: nodes.Case) -> tree.Statement:
+        checker, labels = self.checker, self.labels
+        written = None if node.value is None else check_expression(checker, node.value)
+        if labels is None:
+            checker.report_at(rules.MISPLACED_JUMP, node, f"'{'case' if written else 'default'}' is not in a switch")
+            return tree.Block(node.start, node.end, ())
+        value = None if written is None else self._case_value(written, labels.type)
+        case = tree.Case(node.start, node.end, value)
+        if written is None or value is not None:
+            earlier = labels.by_value.setdefault(None if value is None else value.leaves, case)
+            if earlier is not case:
+                message = (
+                    f"duplicate case value {value.leaves[0]}" if value else "multiple default labels in one switch"
+                )
+                note = Note(checker.place(earlier.start, earlier.end), "the earlier label is here")
+                checker.report(rules.INVALID_CASE, node.start, node.end, message, notes=(note,))
+        labels.cases.append(case)
+        return case
+
+    def _case_value(self, written: tree.Expression, type_: Type) -> tree.Constant | None:
+        if written.type.is_unknown or type_.is_unknown:
+            return None
+        is_enumerator = isinstance(written.type, EnumType)
+        value = written if is_enumerator else convert(self.checker, written, type_)
+        leaves = evaluate(value)
+        if leaves is not None:
+            return tree.Constant(type_, written.start, written.end, (wrapped(int(leaves[0]), type_),), written)
+        if not is_undecided(value):
+            self.checker.report(
+                rules.INVALID_CASE, written.start, written.end, "case value is not a constant expression"
+            )
+        return None
+
+    def jump(self, node: nodes.Jump) -> tree.Statement:
+        if node.keyword == "continue" and not self.loops:
+            self.checker.report_at(rules.MISPLACED_JUMP, node, "'continue' is not in a loop")
+        elif node.keyword == "break" and not self.loops and self.labels is None:
+            self.checker.report_at(rules.MISPLACED_JUMP, node, "'break' is not in a loop or switch")
+        return tree.Jump(node.start, node.end, node.keyword)
+
+    def leave(self, node: nodes.Return) -> tree.Statement:
+        checker, result, name = self.checker, self.result, self.function.name
+        value = None
+        if node.value is None:
+            if result is not VOID and not result.is_unknown:
+                checker.report_at(rules.RETURN_MISMATCH, node, f"'{name}' must return a value of type '{result}'")
+        elif result is VOID:
+            value = check_expression(checker, node.value)
+            if value.type is not VOID and not value.type.is_unknown:
+                checker.report_at(rules.RETURN_MISMATCH, node, f"void function '{name}' should not return a value")
+        elif isinstance(node.value, nodes.InitializerList):
+            value = check_initializer(checker, node.value, result)
+            checker.report_at(rules.RETURN_MISMATCH, node.value, "a list in braces can only initialize a variable")
+        else:
+            value = convert(checker, check_expression(checker, node.value), result)
+            check_coherence(checker, value, self.function.modifiers)
+        return tree.Return(node.start, node.end, value)
+
+
+_HANDLERS: Final[dict[type, Callable[[_Statements, Any], tree.Statement]]] = {
+    nodes.Block: _Statements.block,
+    nodes.Variables: _Statements.variables,
+    nodes.ExpressionStatement: _Statements.expression,
+    nodes.Attributed: _Statements.attributed,
+    nodes.If: _Statements.conditional,
+    nodes.For: _Statements.for_loop,
+    nodes.While: _Statements.while_loop,
+    nodes.DoWhile: _Statements.do_loop,
+    nodes.Switch: _Statements.switch,
+    nodes.Case: _Statements.case,
+    nodes.Jump: _Statements.jump,
+    nodes.Return: _Statements.leave,
+}

@@ -1,0 +1,146 @@
+"""Evaluates template arguments, and binds them to parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from hlsl_ls.sema.declarations.lookup import names_type
+from hlsl_ls.sema.declarations.type_names import with_dimensions
+from hlsl_ls.sema.expressions import check_integer
+from hlsl_ls.sema.scope import Scope
+from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter
+from hlsl_ls.sema.types import (
+    BOOL,
+    DEPENDENT,
+    ERROR,
+    INT,
+    EnumType,
+    ScalarKind,
+    ScalarType,
+    TemplateArgument,
+    TemplateName,
+    Type,
+)
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+def wrapped(value: int, type_: Type) -> int:
+    """`value` converted to an integer type."""
+    scalar = type_.underlying if isinstance(type_, EnumType) else type_
+    if not isinstance(scalar, ScalarType):
+        return value
+    if scalar is BOOL:
+        return int(value != 0)
+    half = 1 << scalar.bits - 1 if scalar.kind is ScalarKind.SIGNED else 0
+    return (value + half) % (1 << scalar.bits) - half
+
+
+def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> TemplateArgument:
+    if isinstance(node, nodes.TypeSpecifier):
+        return checker.named_type(node)
+    dimensions: list[nodes.Expression] = []
+    base = node
+    while isinstance(base, nodes.Subscript):
+        dimensions.insert(0, base.index)
+        base = base.base
+    if isinstance(base, nodes.Name):
+        found = checker.find(base)
+        if not found or names_type(found[0]):
+            return with_dimensions(checker, checker.named_type(base), dimensions, node)
+        if isinstance(found[0], TemplateParameter) and not dimensions:
+            checker.use(base.start, base.end, found[0])
+            return found[0].argument
+    value = check_integer(checker, node, "template argument")
+    return int(value) if value is not None else DEPENDENT if checker.in_pattern else ERROR
+
+
+def argument_for(
+    checker: Checker, parameter: nodes.TemplateParameter | None, node: nodes.TemplateArgument
+) -> TemplateArgument:
+    """Like `evaluate_argument`, but a template template parameter takes a template's bare name."""
+    if parameter is not None and parameter.parameters is not None and isinstance(node, nodes.Name):
+        for symbol in checker.find(node):
+            if isinstance(symbol, Template | BuiltinTemplate):
+                checker.use(node.start, node.end, symbol)
+                return TemplateName.of(symbol)
+    return evaluate_argument(checker, node)
+
+
+def bound_scope(template: Template, arguments: Sequence[TemplateArgument]) -> Scope:
+    """The scope in which the parameters of `template` stand for `arguments`."""
+    scope = template.scope.nested()
+    for parameter, argument in zip(template.parameters, arguments, strict=False):
+        bound = TemplateParameter(parameter.name, parameter.place, parameter.value_type, parameter.index)
+        bound.first, bound.argument = parameter, argument
+        if parameter.value_type is not None and parameter.value_type.is_unknown:
+            bound.value_type = _value_type(template, parameter, arguments)
+        scope.symbols[parameter.name] = [bound]
+    return scope
+
+
+def _value_type(template: Template, parameter: TemplateParameter, arguments: Sequence[TemplateArgument]) -> Type:
+    """The type of the `value` in `template <typename T, T value>`."""
+    for earlier, argument in zip(template.parameters[: parameter.index], arguments, strict=False):
+        if earlier.argument is parameter.value_type and isinstance(argument, Type):
+            return argument
+    return INT
+
+
+def complete_arguments(
+    checker: Checker, template: Template, given: Sequence[TemplateArgument | None]
+) -> tuple[TemplateArgument, ...] | str:
+    """One plain argument for each parameter, with defaults for those that are None or left out; or what is wrong."""
+    if len(given) > len(template.parameters):
+        return f"too many template arguments for '{template.name}'"
+    arguments: list[TemplateArgument] = []
+    for parameter in template.parameters:
+        argument = given[parameter.index] if parameter.index < len(given) else None
+        if argument is None:
+            argument = _default(checker, template, arguments)
+        if argument is None:
+            return f"no template argument for '{parameter.name}' of '{template.name}'"
+        if isinstance(argument, Type) and argument.is_unknown:
+            arguments.append(argument)
+        elif isinstance(argument, Type) != (parameter.value_type is None):
+            expected = "a type" if parameter.value_type is None else "a value"
+            return f"the template argument for '{parameter.name}' must be {expected}"
+        elif isinstance(argument, Type):
+            arguments.append(argument.plain)
+        elif problem := _value_problem(checker, template, parameter, arguments):
+            return problem
+        else:
+            arguments.append(wrapped(argument, parameter.value_type or INT))
+    return tuple(arguments)
+
+
+def _visitor(checker: Checker, template: Template, arguments: Sequence[TemplateArgument]) -> Checker:
+    visitor = checker.visiting(template, bound_scope(template, arguments))
+    visitor.in_pattern = any(isinstance(each, Type) and each.is_unknown for each in arguments)
+    return visitor
+
+
+def _value_problem(
+    checker: Checker, template: Template, parameter: TemplateParameter, arguments: Sequence[TemplateArgument]
+) -> str | None:
+    """Substitutes into the type of a parameter such as `typename enable_if<…, int>::type N`, which may fail."""
+    written = (template.node.parameters or ())[parameter.index].type
+    if written is None or parameter.value_type is None or not parameter.value_type.is_unknown:
+        return None
+    visitor = _visitor(checker, template, arguments)
+    if visitor.named_type(written) is ERROR and visitor.diagnostics:
+        return visitor.diagnostics[0].message
+    return None
+
+
+def _default(checker: Checker, template: Template, arguments: Sequence[TemplateArgument]) -> TemplateArgument | None:
+    for declaration in (template, template.first):
+        if isinstance(declaration, Template) and len(declaration.parameters) > len(arguments):
+            parameter = (declaration.node.parameters or ())[len(arguments)]
+            if parameter.default is not None:
+                argument = argument_for(_visitor(checker, declaration, arguments), parameter, parameter.default)
+                return None if argument is ERROR else argument
+    return None

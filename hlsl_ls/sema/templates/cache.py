@@ -1,0 +1,49 @@
+"""What is kept of each instantiation, so that every piece that asks for it gets the same symbol."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hlsl_ls.diagnostics.rule import Diagnostic
+    from hlsl_ls.sema.symbols import Symbol, Template
+    from hlsl_ls.sema.types import TemplateArgument
+
+
+class Family:
+    """The instantiations of one template for one list of arguments. It lives as long as any of them is in use.
+
+    There are several only when shaders that share the template, or versions of one file, specialize it differently.
+    """
+
+    __slots__ = ("__weakref__", "arguments", "template", "variants")
+
+    def __init__(self, template: Template, arguments: tuple[TemplateArgument, ...]) -> None:
+        self.template = template
+        self.arguments = arguments
+        self.variants: list[Instantiation] = []
+
+
+class Instantiation:
+    """`source` is the definition or specialization that was chosen among `choices`; `nested` are those it needed."""
+
+    __slots__ = ("choices", "diagnostics", "family", "nested", "source", "symbol")
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.symbol: Symbol | None = None
+        self.source: Template | None = None
+        self.choices: list[Template] = []
+        self.nested: list[Instantiation] = []
+        self.diagnostics: list[Diagnostic] = []
+
+
+class Activity:
+    """Shared by the checker of a piece and the checkers of the instances that it needs."""
+
+    __slots__ = ("count", "current", "depth")
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.count = 0
+        self.current: dict[Instantiation, bool] = {}

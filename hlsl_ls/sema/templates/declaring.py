@@ -1,0 +1,319 @@
+"""Declares templates and their specializations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations import functions, lookup, structs, variables
+from hlsl_ls.sema.declarations.aliases import make_typedef
+from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
+from hlsl_ls.sema.scope import Scope
+from hlsl_ls.sema.symbols import Function, Symbol, Template, TemplateParameter, TypeName
+from hlsl_ls.sema.templates.arguments import argument_for
+from hlsl_ls.sema.templates.deduction import deduce_arguments, explicit_specialization, function_instance
+from hlsl_ls.sema.templates.instances import declared_name, is_definition, primary_of, written_arguments
+from hlsl_ls.sema.templates.matching import all_equivalent, equivalent
+from hlsl_ls.sema.types import ERROR, DependentType, EnumType, ScalarType, StructType, Type
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+
+def declare_template(checker: Checker, node: nodes.Template) -> None:
+    name, declaration = declared_name(node), node.declaration
+    if checker.options.language_version < 2021:
+        checker.report(rules.INVALID_TEMPLATE, node.start, node.start + len("template"), "templates need HLSL 2021")
+    if name is None or not name.text:
+        checker.report_at(
+            rules.INVALID_TEMPLATE, declaration, "only a function, struct, alias or variable can be a template"
+        )
+    elif checker.function is not None:
+        checker.report_at(rules.MISPLACED_DECLARATION, name, "a template cannot be declared in a function")
+    elif node.parameters is None:
+        _instantiate_explicitly(checker, declaration, name)
+    elif not node.parameters and isinstance(declaration, nodes.Template):
+        declare_template(checker, declaration)
+    elif not node.parameters and isinstance(declaration, nodes.Function):
+        _specialize_function(checker, declaration)
+    elif _depends_on_parameters(node, name):
+        _declare_member_of_template(checker, node, name)
+    elif name.qualifier is not None and not node.parameters and name.arguments is None:
+        checker.declare(declaration)
+    elif name.qualifier is None:
+        _declare(checker, node, name, checker.scope)
+    elif home := functions.home_of(checker, name.qualifier):
+        _declare(checker, node, name, home)
+
+
+def _depends_on_parameters(node: nodes.Template, name: nodes.Name) -> bool:
+    """Whether it is `template <typename T> … S<T>::member`, with these parameters in the qualifier."""
+    declared = {parameter.name.text for parameter in node.parameters or ()}
+    pending: list[nodes.Node] = [name.qualifier] if name.qualifier else []
+    while pending:
+        part = pending.pop()
+        if isinstance(part, nodes.Name) and part.text in declared:
+            return True
+        pending += nodes.children(part)
+    return False
+
+
+def new_template(checker: Checker, node: nodes.Template, name: nodes.Name, home: Scope) -> Template:
+    template = Template(name.text, checker.place(name.start, name.end), node, home)
+    template.extent = checker.place(node.start, node.end)
+    template.owner, template.row_major = home.owner, checker.row_major
+    return template
+
+
+@contextmanager
+def in_pattern_of(checker: Checker, template: Template) -> Iterator[None]:
+    """Declares the parameters. An explicit specialization has none, yet it too is only a pattern for its instance."""
+    node = template.node
+    was_in_pattern, checker.in_pattern = checker.in_pattern, True
+    with checker.within(template.scope.nested(node.start, node.end)):
+        template.parameters = tuple(
+            _parameter(checker, each, index) for index, each in enumerate(node.parameters or ())
+        )
+        yield
+    checker.in_pattern = was_in_pattern
+
+
+def _parameter(checker: Checker, node: nodes.TemplateParameter, index: int) -> TemplateParameter:
+    name = node.name
+    value_type = None if node.type is None else checker.resolve_type(node.type).plain
+    if value_type is not None and not _is_integral(value_type):
+        checker.report_at(rules.INVALID_TEMPLATE, node, f"a template parameter cannot have the type '{value_type}'")
+    parameter = TemplateParameter(name.text, checker.place(name.start, name.end), value_type, index)
+    if node.default is not None:
+        argument_for(checker, node, node.default)
+    introduce(checker, parameter, name)
+    return parameter
+
+
+def _is_integral(type_: Type) -> bool:
+    return type_.is_unknown or isinstance(type_, EnumType) or (isinstance(type_, ScalarType) and not type_.is_float)
+
+
+def _declare(checker: Checker, node: nodes.Template, name: nodes.Name, home: Scope) -> None:
+    template = new_template(checker, node, name, home)
+    declaration = node.declaration
+    with in_pattern_of(checker, template):
+        if isinstance(declaration, nodes.Function):
+            template.pattern = functions.make_function(checker, declaration, home.owner)
+            functions.queue_body(checker, template.pattern)
+            if name.arguments is not None:
+                checker.report_at(rules.INVALID_TEMPLATE, name, "a function template cannot be partly specialized")
+            _register(checker, template, name)
+        elif isinstance(declaration, nodes.Typedef):
+            type_ = checker.named_type(declaration.type)
+            template.pattern = make_typedef(checker, declaration, declaration.declarators[0], type_)
+            _register(checker, template, name)
+        elif isinstance(declaration, nodes.Variables) and declaration.declarators:
+            declarator, type_ = declaration.declarators[0], checker.resolve_type(declaration.type)
+            template.pattern = variables.make_variable(checker, declaration, declarator, type_, ("static",))
+            _register(checker, template, name)
+            variables.initialize(checker, template.pattern, declarator, is_auto=False)
+        elif isinstance(declaration, nodes.Variables) and isinstance(declaration.type.base, nodes.Struct):
+            _declare_class(checker, template, declaration.type.base, name)
+
+
+def _declare_class(checker: Checker, template: Template, node: nodes.Struct, name: nodes.Name) -> None:
+    struct = structs.new_struct(checker, node)
+    template.pattern = struct.symbol
+    struct.symbol.owner = template.owner
+    _register(checker, template, name)
+    struct.template = template.specializes or template
+    struct.template_arguments = template.specialized_for or tuple(each.argument for each in template.parameters)
+    if node.members is not None:
+        structs.define_members(checker, struct, node)
+
+
+def _register(checker: Checker, template: Template, name: nodes.Name) -> None:
+    """Enters it in the scope around its parameters, as a specialization, a redeclaration, or something new."""
+    if name.arguments is not None and not isinstance(template.pattern, Function):
+        _register_specialization(checker, template, name)
+        return
+    with checker.within(template.scope):
+        if name.qualifier is None:
+            candidates = declared_here(checker, name.text)
+        else:
+            candidates = functions.members_of(checker, template.scope, name.text)
+        earlier = [each for each in candidates if isinstance(each, Template) and _is_same_template(each, template)]
+        defined = next(filter(is_definition, earlier), None)
+        if earlier:
+            template.first = earlier[0].first
+        if defined is not None and is_definition(template):
+            report_redefinition(checker, template, name, defined)
+        elif name.qualifier is None:
+            introduce(checker, template, name)
+        else:
+            checker.use(name.start, name.end, template)
+            checker.publish(template)
+
+
+def _is_same_template(earlier: Template, later: Template) -> bool:
+    kinds = [[each.value_type is None for each in template.parameters] for template in (earlier, later)]
+    if earlier.specializes is not None or kinds[0] != kinds[1] or type(earlier.pattern) is not type(later.pattern):
+        return False
+    if not isinstance(earlier.pattern, Function) or not isinstance(later.pattern, Function):
+        return True
+    value_types = [
+        [each.value_type for each in template.parameters if each.value_type] for template in (earlier, later)
+    ]
+    results = (earlier.pattern.return_type, later.pattern.return_type)
+    # Overloads told apart by `enable_if` differ only in types that cannot be compared before substitution.
+    is_comparable = is_definition(earlier) or not any(result.is_unknown for result in results)
+    return (
+        functions.same_signature(earlier.pattern, later.pattern)
+        and all_equivalent(*value_types)
+        and (equivalent(*results) or (not is_comparable and str(results[0]) == str(results[1])))
+    )
+
+
+def _register_specialization(checker: Checker, template: Template, name: nodes.Name) -> None:
+    found = lookup.require(checker, name, _is_template, rules.UNKNOWN_TYPE, "no template named")
+    if not found or not isinstance(found[0], Template):
+        return
+    checker.use(name.start, name.end, found[0])
+    arguments = written_arguments(checker, found[0], name)
+    if arguments is None:
+        return
+    template.specializes, template.specialized_for = primary_of(found[0]), arguments
+    for other in (*checker.table(name.text), *template.scope.symbols.get(name.text, ())):
+        if (
+            isinstance(other, Template)
+            and other.specializes is template.specializes
+            and is_definition(other)
+            and is_definition(template)
+            and all_equivalent(other.specialized_for, arguments)
+        ):
+            report_redefinition(checker, template, name, other)
+            return
+    if name.qualifier is None and template.scope.owner is not None:
+        template.scope.symbols.setdefault(name.text, []).append(template)
+    else:
+        checker.publish(template)
+    checker.activity.current.clear()
+
+
+def _is_template(symbol: Symbol) -> bool:
+    return isinstance(symbol, Template)
+
+
+def _matching_template(
+    checker: Checker, function: Function, name: nodes.Name, candidates: Sequence[Symbol]
+) -> Function | None:
+    """The instance of one of `candidates` that has the signature of `function`."""
+    explicit = [checker.template_argument(each) for each in name.arguments or ()]
+    types = [parameter.type for parameter in function.parameters]
+    if ERROR in (*explicit, *types, function.return_type):
+        return None
+    for candidate in candidates[::-1]:
+        if isinstance(candidate, Template) and isinstance(candidate.pattern, Function):
+            arguments = deduce_arguments(checker, candidate, explicit, types, function.return_type)
+            instance = arguments if isinstance(arguments, str) else function_instance(checker, candidate, arguments)
+            if (
+                isinstance(instance, Function)
+                and functions.same_signature(instance, function)
+                and equivalent(instance.return_type, function.return_type)
+            ):
+                return instance
+    if not checker.in_pattern:
+        checker.report_at(rules.NO_MATCHING_DECLARATION, name, f"no function template '{name.text}' matches this")
+    return None
+
+
+def _specialize_function(checker: Checker, node: nodes.Function) -> None:
+    name = node.name
+    home = checker.scope if name.qualifier is None else functions.home_of(checker, name.qualifier)
+    if home is None:
+        return
+    with checker.within(home):
+        function = functions.make_function(checker, node, home.owner)
+    candidates = functions.members_of(checker, home, name.text)
+    functions.queue_body(checker, function)
+    member = next((each for each in candidates if isinstance(each, Function) and each.is_instance), None)
+    if member is not None and name.arguments is None and functions.same_signature(member, function):
+        # `template <> void S<int>::f()` replaces one method of an instance.
+        function.first, function.is_static = member.first, member.is_static
+        checker.use(name.start, name.end, function)
+        checker.publish(function)
+    elif (instance := _matching_template(checker, function, name, candidates)) and instance.template:
+        _enter_specialization(checker, function, instance, instance.template, name)
+
+
+def _enter_specialization(
+    checker: Checker, function: Function, instance: Function, template: Template, name: nodes.Name
+) -> None:
+    checker.use(name.start, name.end, template)
+    function.template, function.template_arguments = template, instance.template_arguments
+    functions.inherit(function, instance)
+    earlier = explicit_specialization(checker, template, instance.template_arguments)
+    if earlier is not None and earlier.block is not None and function.block is not None:
+        report_redefinition(checker, function, name, earlier)
+        return
+    function.first = earlier.first if earlier else function
+    if name.qualifier is None:
+        checker.enter(function)
+    else:
+        checker.publish(function)
+
+
+def _instantiate_explicitly(checker: Checker, declaration: nodes.Declaration, name: nodes.Name) -> None:
+    if isinstance(declaration, nodes.Function):
+        function = functions.make_function(checker, declaration, None)
+        candidates = checker.lookup(name)
+        if any(map(_is_template, candidates)) and (instance := _matching_template(checker, function, name, candidates)):
+            checker.use(name.start, name.end, instance)
+            checker.functions[instance] = None
+    elif isinstance(declaration, nodes.Variables) and not declaration.declarators:
+        struct = checker.resolve_type(name)
+        if isinstance(struct, StructType):
+            members = (symbol for symbols in struct.members.values() for symbol in symbols)
+            checker.functions.update({each: None for each in members if isinstance(each, Function) and each.block})
+
+
+def _declare_member_of_template(checker: Checker, node: nodes.Template, name: nodes.Name) -> None:
+    """Keeps `template <typename T> T S<T>::f() {…}` until the method of an instance is called."""
+    assert name.qualifier is not None
+    template = new_template(checker, node, name, checker.scope)
+    with in_pattern_of(checker, template):
+        owner = checker.named_type(name.qualifier)
+        if not isinstance(owner, DependentType) or not isinstance(owner.shape, Template):
+            if owner is not ERROR and not isinstance(node.declaration, nodes.Function):
+                checker.report_at(
+                    rules.INVALID_TEMPLATE, name, "the qualifier of a declaration must name a class template"
+                )
+            return
+        template.owner, template.specialized_for = owner, owner.arguments
+        checker.publish(template)
+        pattern = _pattern_of(checker, owner.shape, owner)
+        if pattern is not None:
+            _check_member_pattern(checker, node.declaration, name, pattern)
+
+
+def _pattern_of(checker: Checker, primary: Template, owner: DependentType) -> StructType | None:
+    for symbol in checker.table(primary.name):
+        if isinstance(symbol, Template) and primary in (symbol.first, symbol.specializes) and is_definition(symbol):
+            struct = symbol.pattern.type if isinstance(symbol.pattern, TypeName) else None
+            if isinstance(struct, StructType) and all_equivalent(struct.template_arguments, owner.arguments):
+                return struct
+    return None
+
+
+def _check_member_pattern(checker: Checker, node: nodes.Declaration, name: nodes.Name, owner: StructType) -> None:
+    members = owner.members.get(name.text)
+    if not members:
+        checker.report_at(rules.NO_MATCHING_DECLARATION, name, f"'{owner}' has no member named '{name.text}'")
+        return
+    checker.use(name.start, name.end, members[0])
+    home = checker.scope.inside(owner)
+    if isinstance(node, nodes.Function):
+        with checker.within(home):
+            functions.queue_body(checker, functions.make_function(checker, node, owner))
+    elif isinstance(node, nodes.Template) and isinstance(node.declaration, nodes.Function):
+        with in_pattern_of(checker, new_template(checker, node, name, home)):
+            functions.queue_body(checker, functions.make_function(checker, node.declaration, owner))

@@ -1,0 +1,295 @@
+"""Makes the instances of templates. A class template's gets its members only when something needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Final
+
+from hlsl_ls import limits
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.diagnostics.rule import Note
+from hlsl_ls.sema.declarations.aliases import make_typedef
+from hlsl_ls.sema.declarations.functions import make_function
+from hlsl_ls.sema.declarations.structs import define_members
+from hlsl_ls.sema.declarations.type_names import oriented
+from hlsl_ls.sema.declarations.variables import initialize, make_variable
+from hlsl_ls.sema.symbols import Function, Symbol, Template, Typedef, TypeName
+from hlsl_ls.sema.templates.arguments import argument_for, bound_scope, complete_arguments
+from hlsl_ls.sema.templates.cache import Family, Instantiation
+from hlsl_ls.sema.templates.matching import Bindings, all_equivalent, is_narrower, is_opaque, unify_all
+from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgument, Type, spell_arguments
+from hlsl_ls.syntax import nodes
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+
+Arguments = tuple[TemplateArgument, ...]
+
+_VARIANTS_KEPT: Final = 8
+_NOTES_KEPT: Final = 4
+
+
+def primary_of(template: Template) -> Template:
+    return template.first if isinstance(template.first, Template) else template
+
+
+def written_arguments(checker: Checker, template: Template, name: nodes.Name) -> Arguments | None:
+    """The arguments in `name<…>`, with the defaults added. None after an error."""
+    parameters = template.node.parameters or ()
+    given = [
+        argument_for(checker, parameters[index] if index < len(parameters) else None, node)
+        for index, node in enumerate(name.arguments or ())
+    ]
+    if ERROR in given:
+        return None
+    arguments = complete_arguments(checker, template, given)
+    if isinstance(arguments, str):
+        checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, arguments, template)
+        return None
+    return arguments
+
+
+def instantiate_named(checker: Checker, template: Template, name: nodes.Name) -> Symbol | Type:
+    arguments = written_arguments(checker, template, name)
+    if arguments is None:
+        return ERROR
+    if any(isinstance(argument, DependentType) for argument in arguments):
+        return _dependent(checker, template, arguments)
+    checker.anchor = (name.start, name.end)
+    if isinstance(template.node.declaration, nodes.Variables) and isinstance(template.pattern, TypeName):
+        return _named_class(checker, primary_of(template), arguments)
+    instantiation = instance_of(checker, template, arguments)
+    adopt(checker, instantiation)
+    return instantiation.symbol or ERROR
+
+
+def _dependent(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    spelling = template.name + spell_arguments(arguments)
+    declaration = template.node.declaration
+    if not isinstance(declaration, nodes.Typedef):
+        return DependentType(spelling, template.first if isinstance(template.pattern, TypeName) else None, arguments)
+    # An alias is transparent: deduction sees through it.
+    visitor = checker.visiting(template, bound_scope(template, arguments))
+    visitor.in_pattern = True
+    return visitor.named_type(declaration.type)
+
+
+def _known(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
+    """The instantiation that holds under this piece's specializations."""
+    family = template.instances.get(arguments)
+    if family is None:
+        family = template.instances[arguments] = Family(template, arguments)
+    for variant in family.variants:
+        if _is_current(checker, variant):
+            return variant
+    family.variants = [Instantiation(family), *family.variants[: _VARIANTS_KEPT - 1]]
+    return family.variants[0]
+
+
+def _is_current(checker: Checker, instantiation: Instantiation) -> bool:
+    """Repeats the lookups that it rests on, which also makes this piece depend on them."""
+    current = checker.activity.current
+    if instantiation not in current:
+        current[instantiation] = True
+        family = instantiation.family
+        choices = _choices(checker, family.template)
+        current[instantiation] = instantiation.source is None or (
+            (choices == instantiation.choices or _choose(checker, family, choices)[0] is instantiation.source)
+            and all(_is_current(checker, nested) for nested in instantiation.nested)
+        )
+    return current[instantiation]
+
+
+def _choices(checker: Checker, template: Template) -> list[Template]:
+    """The declarations and specializations of a class or variable template."""
+    if isinstance(template.pattern, Function | Typedef):
+        return []
+    symbols = [*checker.table(template.name), *template.scope.symbols.get(template.name, ())]
+    first = template.first
+    return [each for each in symbols if isinstance(each, Template) and first in (each.first, each.specializes)]
+
+
+def _choose(checker: Checker, family: Family, choices: list[Template]) -> tuple[Template, Arguments]:
+    """The narrowest specialization that matches, or else the primary's definition; with its own arguments."""
+    best: tuple[Template, Arguments] | None = None
+    for choice in choices:
+        if (
+            choice.specializes is not None
+            and (bound := _match(checker, choice, family.arguments)) is not None
+            and (best is None or not is_narrower(best[0].specialized_for, choice.specialized_for))
+        ):
+            best = choice, bound
+    definitions = [choice for choice in choices if choice.specializes is None and is_definition(choice)]
+    return best or (definitions[0] if definitions else family.template, family.arguments)
+
+
+def is_definition(template: Template) -> bool:
+    node = template.node.declaration
+    if isinstance(node, nodes.Variables) and isinstance(node.type.base, nodes.Struct):
+        return node.type.base.members is not None
+    return not isinstance(node, nodes.Function) or node.body is not None
+
+
+def declared_name(node: nodes.Declaration) -> nodes.Name | None:
+    if isinstance(node, nodes.Template):
+        return declared_name(node.declaration)
+    if isinstance(node, nodes.Function):
+        return node.name
+    if isinstance(node, nodes.Variables | nodes.Typedef):
+        if node.declarators:
+            return node.declarators[0].name
+        if isinstance(node.type.base, nodes.Struct):
+            return node.type.base.name
+    return None
+
+
+def _match(checker: Checker, specialization: Template, arguments: Arguments) -> Arguments | None:
+    bindings: Bindings = {}
+    if not unify_all(specialization.specialized_for, arguments, bindings):
+        return None
+    if not all(parameter in bindings for parameter in specialization.parameters):
+        return None
+    bound = tuple(bindings[parameter] for parameter in specialization.parameters)
+    name = declared_name(specialization.node)
+    if name and specialization.specializes and any(map(is_opaque, specialization.specialized_for)):
+        visitor = checker.visiting(specialization, bound_scope(specialization, bound))
+        substituted = written_arguments(visitor, specialization.specializes, name)
+        if substituted is None or not all_equivalent(substituted, arguments):
+            return None
+    return bound
+
+
+def _named_class(checker: Checker, template: Template, arguments: Arguments) -> Symbol:
+    instantiation = _known(checker, template, arguments)
+    if instantiation.symbol is None:
+        symbol = instantiation.symbol = TypeName(template.name, template.place, template.namespace)
+        symbol.owner, symbol.extent, symbol.instantiation = template.owner, template.extent, instantiation
+        struct = symbol.type = StructType(symbol)
+        struct.template, struct.template_arguments = template, arguments
+    return instantiation.symbol
+
+
+def complete_instance(checker: Checker, struct: StructType) -> Type:
+    instantiation = struct.symbol.instantiation
+    assert instantiation is not None
+    if instantiation.source is None:
+        _define_class(checker, struct, instantiation)
+    adopt(checker, instantiation)
+    return struct
+
+
+def _define_class(checker: Checker, struct: StructType, instantiation: Instantiation) -> None:
+    with _nesting(checker) as is_allowed:
+        if not is_allowed:
+            struct.is_complete = struct.has_unknown_base = True
+            _give_up(checker, instantiation)
+            return
+        choices = _choices(checker, instantiation.family.template)
+        source, bound = _choose(checker, instantiation.family, choices)
+        node = source.node.declaration
+        if (
+            not is_definition(source)
+            or not isinstance(node, nodes.Variables)
+            or not isinstance(node.type.base, nodes.Struct)
+        ):
+            return
+        struct.keyword, struct.symbol.place, struct.symbol.extent = node.type.base.keyword, source.place, source.extent
+        with _building(checker, instantiation, source, bound, choices) as visitor:
+            define_members(visitor, struct, node.type.base)
+
+
+@contextmanager
+def _nesting(checker: Checker) -> Iterator[bool]:
+    activity = checker.activity
+    checker.environment.poll()
+    activity.depth += 1
+    activity.count += 1
+    try:
+        yield activity.depth <= limits.TEMPLATE_DEPTH and activity.count <= limits.TEMPLATE_INSTANCES
+    finally:
+        activity.depth -= 1
+
+
+def _give_up(checker: Checker, instantiation: Instantiation) -> None:
+    template = instantiation.source = instantiation.family.template
+    visitor = checker.visiting(template, template.scope)
+    message = f"instantiating '{template.name}' goes too deep or too wide; is a specialization to end it missing?"
+    visitor.report_at(rules.TEMPLATE_LIMIT, declared_name(template.node) or template.node, message)
+    instantiation.diagnostics = visitor.diagnostics
+    # Whatever else this piece asks for would run into the limit again, by many more paths.
+    checker.activity.count = limits.TEMPLATE_INSTANCES
+
+
+@contextmanager
+def _building(
+    checker: Checker, instantiation: Instantiation, source: Template, bound: Arguments, choices: list[Template]
+) -> Iterator[Checker]:
+    instantiation.source, instantiation.choices = source, choices
+    checker.activity.current[instantiation] = True
+    visitor = checker.visiting(source, bound_scope(source, bound))
+    try:
+        yield visitor
+    except BaseException:
+        # The work was cancelled: no one may find the half-made instance.
+        _forget(instantiation)
+        raise
+    instantiation.diagnostics = list({(each.rule, each.place): each for each in visitor.diagnostics}.values())
+    instantiation.nested = list(visitor.instantiations)
+
+
+def _forget(instantiation: Instantiation) -> None:
+    instantiation.source = None
+    symbol = instantiation.symbol
+    if isinstance(symbol, TypeName) and isinstance(symbol.type, StructType) and symbol.instantiation is instantiation:
+        struct = symbol.type
+        struct.fields, struct.members, struct.base, struct.interfaces = [], {}, None, ()
+
+
+def adopt(checker: Checker, instantiation: Instantiation) -> None:
+    """Makes the piece depend on an instance, and repeat its diagnostics."""
+    if instantiation in checker.instantiations or instantiation.source is None:
+        return
+    checker.instantiations[instantiation] = None
+    _is_current(checker, instantiation)
+    if instantiation.diagnostics:
+        family = instantiation.family
+        spelling = family.template.name + spell_arguments(family.arguments)
+        note = Note(checker.place(*checker.anchor), f"in the instantiation of '{spelling}' requested here")
+        for diagnostic in instantiation.diagnostics:
+            checker.diagnostics.append(diagnostic._replace(notes=(*diagnostic.notes[:_NOTES_KEPT], note)))
+
+
+def instance_of(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
+    """Of a function, alias or variable template. It has no symbol while it is being made, or past a limit."""
+    instantiation = _known(checker, template, arguments)
+    if instantiation.source is None:
+        with _nesting(checker) as is_allowed:
+            if not is_allowed:
+                _give_up(checker, instantiation)
+                return instantiation
+            choices = _choices(checker, template)
+            source, bound = _choose(checker, instantiation.family, choices)
+            with _building(checker, instantiation, source, bound, choices) as visitor:
+                instantiation.symbol = _declare_instance(visitor, source, arguments)
+        if instantiation.symbol is not None:
+            instantiation.symbol.instantiation = instantiation
+    return instantiation
+
+
+def _declare_instance(visitor: Checker, template: Template, arguments: Sequence[TemplateArgument]) -> Symbol | None:
+    node = template.node.declaration
+    if isinstance(node, nodes.Function):
+        function = make_function(visitor, node, template.scope.owner)
+        function.template, function.template_arguments = template, tuple(arguments)
+        return function
+    if isinstance(node, nodes.Typedef):
+        return make_typedef(visitor, node, node.declarators[0], visitor.named_type(node.type))
+    if isinstance(node, nodes.Variables) and node.declarators:
+        modifiers = ("static", *(modifier.text for modifier in node.type.modifiers))
+        variable = make_variable(
+            visitor, node, node.declarators[0], oriented(visitor, visitor.resolve_type(node.type)), modifiers
+        )
+        initialize(visitor, variable, node.declarators[0], is_auto=False)
+        return variable
+    return None
