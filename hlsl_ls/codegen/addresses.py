@@ -103,7 +103,7 @@ class Memory(Address):
         if value.type is result:
             return value
         if isinstance(type_, MatrixType):
-            order = None if type_.row_major else _transposed(type_.columns, type_.rows)
+            order = None if type_.row_major else transposed(type_.columns, type_.rows)
             value = emitter.gather(ir.with_scalar(result, emitter.types.memory(type_.scalar)), [value], order)
         return _narrow_bools(emitter.builder, value) if result.scalar is ir.I1 else value
 
@@ -112,7 +112,7 @@ class Memory(Address):
         if value.type.scalar is ir.I1:
             value = _widen_bools(emitter.builder, value)
         if isinstance(type_, MatrixType):
-            order = None if type_.row_major else _transposed(type_.rows, type_.columns)
+            order = None if type_.row_major else transposed(type_.rows, type_.columns)
             value = emitter.gather(emitter.types.memory(type_), [value], order)
         emitter.builder.store(value, self.pointer(emitter))
 
@@ -158,7 +158,7 @@ class Memory(Address):
         return (i32(leaf),) if isinstance(type_, VectorType) else ()
 
 
-def _transposed(rows: int, columns: int) -> list[int]:
+def transposed(rows: int, columns: int) -> list[int]:
     return [row * columns + column for column in range(columns) for row in range(rows)]
 
 

@@ -36,10 +36,14 @@ def handle_type(types: Types, object_: ObjectType) -> ir.TargetType:
     if record.category is Category.CONSTANT_BUFFER and isinstance(element, Type):
         from hlsl_ls.codegen.padding import padded_type  # Padding is built on `types`, which needs this module.
 
-        use = Use.CONSTANT_BUFFER if record.resource_class == "CBV" else Use.TEXTURE_BUFFER
+        use = use_of(object_)
         return buffer_handle(padded_type(types, element, packing_for(use, types.options)), use, types.options.spirv)
     found = (_spirv_resource if types.options.spirv else _directx_resource)(types, object_)
     return found or _other_object(types, object_)
+
+
+def use_of(buffer: ObjectType) -> Use:
+    return Use.CONSTANT_BUFFER if buffer.record.resource_class == "CBV" else Use.TEXTURE_BUFFER
 
 
 def buffer_handle(contents: ir.Type, use: Use, spirv: bool) -> ir.TargetType:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
+from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen.handles import handle_type
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.errors import Unsupported
@@ -75,6 +77,13 @@ def is_row_major(type_: Type) -> bool:
 
 def stored_alike(first: Type, second: Type) -> bool:
     return first is second or (first.plain is second.plain and is_row_major(first) == is_row_major(second))
+
+
+def holds_objects(type_: Type, categories: Container[Category]) -> bool:
+    element = innermost(type_)
+    if isinstance(element, StructType):
+        return any(holds_objects(field.type, categories) for field in element.all_fields())
+    return isinstance(element, ObjectType) and element.record.category in categories
 
 
 def scalar_type(scalar: ScalarType) -> ir.Type:

@@ -1,0 +1,167 @@
+"""Calls, with copy-in and copy-out of their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from hlsl_ls.builtins.records import Category, Direction
+from hlsl_ls.codegen import aggregates
+from hlsl_ls.codegen.addresses import Address, Memory
+from hlsl_ls.codegen.convention import is_indirect, is_reference
+from hlsl_ls.codegen.types import is_aggregate, stored_alike
+from hlsl_ls.codegen.usage import is_private, never_changes, root_of, targets_of, variable_of
+from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.values import Value
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.symbols import Function, Variable
+from hlsl_ls.sema.types import ObjectType, Type
+
+if TYPE_CHECKING:
+    from hlsl_ls.codegen.emitter import FunctionEmitter
+
+
+def call_for_value(emitter: FunctionEmitter, node: tree.Call) -> Value:
+    if is_indirect(node.type, emitter.for_view):
+        return call_for_aggregate(emitter, node, None).load(emitter)
+    return call(emitter, node)
+
+
+def call_for_aggregate(emitter: FunctionEmitter, node: tree.Call, destination: Address | None) -> Address:
+    declared = emitter.module.definition(node.function).declared_return_type
+    if destination is None or not _can_point_to(destination, declared):
+        result: Address = emitter.allocate(declared, "call")
+    else:
+        result = destination
+    call(emitter, node, result)
+    if destination is not None and result is not destination:
+        aggregates.copy(emitter, destination, result)
+    return result
+
+
+def call(emitter: FunctionEmitter, node: tree.Call, result: Address | None = None) -> Value:
+    function = emitter.module.definition(node.function)
+    arguments = _Arguments(emitter, node)
+    operands = arguments.of_function(function)
+    emitter.at(node)
+    if is_indirect(node.type, emitter.for_view):
+        operands.insert(0, _pointer(emitter, result or emitter.allocate(function.declared_return_type, "call")))
+    value = emitter.builder.call(emitter.module.function(function), operands, node)
+    arguments.copy_out()
+    return value
+
+
+@contextmanager
+def intrinsic_arguments(emitter: FunctionEmitter, node: tree.IntrinsicCall) -> Iterator[list[Value]]:
+    arguments = _Arguments(emitter, node)
+    operands = arguments.of_intrinsic()
+    emitter.at(node)
+    yield operands
+    arguments.copy_out()
+
+
+def _can_point_to(address: Address, declared: Type) -> bool:
+    return address.__class__ is Memory and stored_alike(address.type, declared)
+
+
+def _pointer(emitter: FunctionEmitter, address: Address) -> Value:
+    """In the default address space, which is all that a parameter of the view accepts."""
+    pointer = address.pointer(emitter)
+    return emitter.builder.cast("addrspacecast", pointer, ir.PTR) if emitter.for_view else pointer
+
+
+class _Arguments:
+    """Leaves out a copy where nobody could tell, though the view always shows those of `out` and `inout`."""
+
+    __slots__ = ("copied", "emitter", "node")
+
+    def __init__(self, emitter: FunctionEmitter, node: tree.Call | tree.IntrinsicCall) -> None:
+        self.emitter = emitter
+        self.node = node
+        self.copied: list[tuple[Address, Memory, tree.OutArgument]] = []
+
+    def of_function(self, function: Function) -> list[Value]:
+        emitter, receiver = self.emitter, self.node.receiver
+        operands = [] if receiver is None else [self._receiver(receiver)]
+        for parameter, argument in zip(function.parameters, self.node.arguments, strict=True):
+            if is_reference(parameter):
+                operands.append(self._reference(argument))
+            elif isinstance(argument, tree.OutArgument):
+                operands.append(self._out(argument, parameter.declared_type))
+            elif is_indirect(parameter.type, emitter.for_view):
+                operands.append(self._in(argument, parameter.declared_type, self._is_stable(argument)))
+            else:
+                operands.append(emitter.value(argument))
+        return operands
+
+    def of_intrinsic(self) -> list[Value]:
+        assert isinstance(self.node, tree.IntrinsicCall)
+        parameters = self.node.intrinsic.parameters
+        operands = []
+        for number, argument in enumerate(self.node.arguments):
+            if isinstance(argument, tree.OutArgument):
+                operands.append(self._out(argument, argument.type))
+            elif is_aggregate(argument.type):
+                operands.append(self._in(argument, argument.type, True))
+            elif number < len(parameters) and parameters[number].direction is Direction.REF:
+                is_handle = isinstance(argument.type, ObjectType)
+                operands.append(self.emitter.value(argument) if is_handle else self._reference(argument))
+            else:
+                operands.append(self.emitter.value(argument))
+        return operands
+
+    def copy_out(self) -> None:
+        for target, temporary, argument in self.copied:
+            self.emitter.at(argument)
+            aggregates.transfer(self.emitter, target, temporary, argument.outward)
+        self.emitter.at(self.node)
+
+    def _receiver(self, receiver: tree.Expression) -> Value:
+        address = self.emitter.locate(receiver)
+        # A method that is not const may write to a constant, or to a temporary that stands for one.
+        writes_constant = isinstance(root_of(receiver), tree.Constant)
+        is_usable = address.__class__ is Memory and not writes_constant
+        return _pointer(self.emitter, address if is_usable else self.emitter.spill(address))
+
+    def _reference(self, argument: tree.Expression) -> Value:
+        return self.emitter.locate(argument, True).pointer(self.emitter)
+
+    def _in(self, argument: tree.Expression, declared: Type, is_stable: bool) -> Value:
+        address = self.emitter.locate(argument)
+        self.emitter.at(argument)
+        if not (is_stable and _can_point_to(address, declared)):
+            address = self.emitter.spill(address, declared)
+        return _pointer(self.emitter, address)
+
+    def _out(self, argument: tree.OutArgument, declared: Type) -> Value:
+        emitter = self.emitter
+        target = emitter.locate(argument.target, True)
+        emitter.at(argument)
+        if _can_point_to(target, declared) and self._may_share(argument):
+            return _pointer(emitter, target)
+        temporary = emitter.allocate(declared)
+        if argument.inward is not None:
+            aggregates.transfer(emitter, temporary, target, argument.inward)
+        self.copied.append((target, temporary, argument))
+        return temporary.root
+
+    def _may_share(self, argument: tree.OutArgument) -> bool:
+        variable = variable_of(argument.target)
+        if self.emitter.for_view:
+            return isinstance(argument.type, ObjectType) and argument.type.record.category is Category.STREAM
+        return is_private(variable) and self._writers(variable) == 1
+
+    def _is_stable(self, argument: tree.Expression) -> bool:
+        """Whether the callee cannot change the argument's memory. In the view, `byval` stands for the copy."""
+        root = root_of(argument)
+        if self.emitter.for_view or never_changes(root):
+            return True
+        if isinstance(root, tree.Reference):
+            return is_private(root.variable) and not self._writers(root.variable)
+        return isinstance(root, tree.Call | tree.Construct | tree.Convert | tree.Conditional)
+
+    def _writers(self, variable: Variable | None) -> int:
+        targets = [*targets_of(self.node)]
+        targets += [argument.target for argument in self.node.arguments if isinstance(argument, tree.OutArgument)]
+        return sum(variable_of(target) is variable for target in targets)

@@ -1,0 +1,100 @@
+"""Finds the static variables whose first value takes code, in the order in which that code runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from hlsl_ls.builtins.records import Category
+from hlsl_ls.codegen.types import holds_objects
+from hlsl_ls.codegen.usage import is_private, targets_of, variable_of
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.symbols import Function, Storage, Symbol, Variable
+
+# The objects that a declaration without an initializer makes.
+CONSTRUCTED: Final = (Category.RAY_QUERY, Category.HIT_OBJECT)
+
+
+def definition_of(program: Program, variable: Variable) -> Variable:
+    """A static member may get its initializer outside its struct."""
+    if variable.initializer is None and variable.owner is not None:
+        for other in program.lookup(variable.name):
+            if other.first is variable.first and isinstance(other, Variable) and other.initializer is not None:
+                return other
+    return variable
+
+
+def needing_code(program: Program, roots: Iterable[Function]) -> list[Variable]:
+    """Those that `roots` can reach, and any whose initializer has effects of its own."""
+    candidates = [symbol for symbol in program.symbols if isinstance(symbol, Variable) and _needs_code(symbol)]
+    with_effects = [variable for variable in candidates if _has_effects(program, variable)]
+    reached = [
+        symbol
+        for symbol in reachable(program, [*roots, *with_effects])
+        if isinstance(symbol, Variable) and _needs_code(symbol)
+    ]
+    order = {variable: number for number, variable in enumerate(candidates)}
+    # The members of structs come first, each after those that it names.
+    return sorted(reached, key=lambda variable: order.get(variable, -1))
+
+
+def reachable(program: Program, roots: Iterable[Symbol]) -> list[Symbol]:
+    """The functions and globals that `roots` name, directly or not. Each comes after those that it names."""
+    seen: set[Symbol] = set()
+    found: list[Symbol] = []
+
+    def visit(symbol: Symbol) -> None:
+        if symbol.first in seen:
+            return
+        seen.add(symbol.first)
+        if isinstance(symbol, Variable):
+            symbol = definition_of(program, symbol)
+        for named in _named_by(program, symbol):
+            visit(named)
+        found.append(symbol)
+
+    for root in roots:
+        visit(root)
+    return found
+
+
+def _needs_code(variable: Variable) -> bool:
+    if variable.storage is not Storage.STATIC or (variable.place and variable.place.piece.head and not variable.owner):
+        return False
+    if variable.initializer is None:
+        return holds_objects(variable.type, CONSTRUCTED)
+    return not isinstance(variable.initializer, tree.Constant)
+
+
+def _named_by(program: Program, symbol: Symbol) -> Iterator[Symbol]:
+    if isinstance(symbol, Variable) and symbol.storage is Storage.STATIC:
+        yield from _named_in(symbol.initializer)
+    elif isinstance(symbol, Function):
+        for parameter in symbol.parameters:
+            yield from _named_in(parameter.initializer)
+        if body := program.body(symbol):
+            yield from body.globals
+            yield from (callee for _, _, callee in body.calls if isinstance(callee, Function))
+
+
+def _named_in(expression: tree.Expression | None) -> Iterator[Symbol]:
+    if expression is None or isinstance(expression, tree.Constant):
+        return
+    for node in tree.walk(expression):
+        if isinstance(node, tree.Reference):
+            yield node.variable
+        elif isinstance(node, tree.Call):
+            yield node.function
+
+
+def _has_effects(program: Program, variable: Variable) -> bool:
+    """Whether the initializer, or a function that it calls, writes to anything but its own locals."""
+    if variable.initializer is None:
+        return False
+    code: list[tree.Node] = [variable.initializer]
+    for symbol in reachable(program, _named_in(variable.initializer)):
+        if isinstance(symbol, Function) and (body := program.body(symbol)) and program.is_sound(symbol):
+            code.append(body.block)
+    targets = (target for root in code for node in tree.walk(root) for target in targets_of(node))
+    return not all(is_private(variable_of(target)) for target in targets)

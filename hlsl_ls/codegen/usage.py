@@ -1,0 +1,103 @@
+"""Questions about a typed tree whose answers let codegen leave out memory and branches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hlsl_ls.builtins.records import Direction
+from hlsl_ls.codegen.convention import is_reference
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.symbols import Storage, Variable
+from hlsl_ls.sema.types import NumericType, ObjectType, innermost
+
+
+def root_of(node: tree.Expression) -> tree.Expression:
+    """The variable, `this`, buffer element or value that `node` is a part of."""
+    while True:
+        if isinstance(node, tree.Member | tree.Index | tree.Swizzle):
+            node = node.base
+        elif isinstance(node, tree.Convert) and (node.access or node.kind is tree.Conversion.BASE):
+            node = node.operand
+        else:
+            return node
+
+
+def variable_of(node: tree.Expression) -> Variable | None:
+    root = root_of(node)
+    return root.variable if isinstance(root, tree.Reference) else None
+
+
+def is_private(variable: Variable | None) -> bool:
+    """Whether only the running function can name its memory."""
+    if variable is None:
+        return False
+    return variable.storage in (Storage.LOCAL, Storage.PARAMETER) and "groupshared" not in variable.modifiers
+
+
+def never_changes(node: tree.Expression) -> bool:
+    """Whether it is part of a constant or a uniform."""
+    root = root_of(node)
+    if isinstance(root, tree.Reference):
+        variable = root.variable
+        return variable.storage is Storage.UNIFORM or (variable.storage is Storage.STATIC and variable.is_const)
+    return isinstance(root, tree.Contents | tree.Constant)
+
+
+def targets_of(node: tree.Node) -> Iterator[tree.Expression]:
+    """The storage that the node itself may write."""
+    if isinstance(node, tree.Assign | tree.Update | tree.OutArgument):
+        yield node.target
+    elif isinstance(node, tree.Call):
+        if node.receiver is not None and not node.function.is_const:
+            yield node.receiver
+        pairs = zip(node.function.parameters, node.arguments, strict=True)
+        yield from (argument for parameter, argument in pairs if is_reference(parameter))
+    elif isinstance(node, tree.IntrinsicCall):
+        for parameter, argument in zip(node.intrinsic.parameters, node.arguments, strict=False):
+            if parameter.direction is Direction.REF:
+                yield argument
+
+
+_WRITERS = frozenset((tree.Assign, tree.Update, tree.OutArgument, tree.Call, tree.IntrinsicCall))
+
+
+def written_variables(root: tree.Node) -> set[Variable | None]:
+    written: set[Variable | None] = set()
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        kind = node.__class__
+        if kind is tree.Reference or kind is tree.Constant:
+            continue
+        if kind in _WRITERS:
+            written.update(map(variable_of, targets_of(node)))
+        pending.extend(node.children())
+    return written
+
+
+def is_cheap(node: tree.Node, depth: int = 4) -> bool:
+    """Whether evaluating it when it is not needed does no harm and costs less than a branch."""
+    if isinstance(node, tree.Constant):
+        return True
+    if isinstance(node, tree.Reference):
+        variable = node.variable
+        return variable.storage is not Storage.GROUPSHARED and not isinstance(innermost(variable.type), ObjectType)
+    if isinstance(node, tree.Binary):
+        divides = node.operator in "/%" and not (isinstance(node.type, NumericType) and node.type.scalar.is_float)
+        return depth > 0 and not divides and is_cheap(node.left, depth - 1) and is_cheap(node.right, depth - 1)
+    if isinstance(node, tree.Swizzle | tree.Member | tree.Convert | tree.Unary | tree.This):
+        return all(is_cheap(child, depth) for child in node.children())
+    if isinstance(node, tree.ShortCircuit | tree.Construct):
+        return depth > 0 and all(is_cheap(child, depth - 1) for child in node.children())
+    return False
+
+
+def is_precise(target: tree.Expression) -> bool:
+    """Whether it lies in something `precise` that has no precise alloca: a field, a global or an `out` parameter."""
+    while isinstance(target, tree.Member | tree.Index | tree.Swizzle):
+        if isinstance(target, tree.Member) and "precise" in target.field.modifiers:
+            return True
+        target = target.base
+    if not isinstance(target, tree.Reference):
+        return False
+    return "precise" in target.variable.modifiers and target.variable.storage is not Storage.LOCAL
