@@ -141,7 +141,8 @@ class Memory(Address):
         if isinstance(type_, ArrayType):
             return self.inside(emitter, type_.element, (index,))
         if isinstance(type_, MatrixType) and not type_.row_major:
-            return Elements(indexed_type(type_), self, [(i32(column), index) for column in range(type_.columns)])
+            positions: list[Position] = [(i32(column), index) for column in range(type_.columns)]
+            return _elements(emitter, self, indexed_type(type_), positions)
         return self if isinstance(type_, ScalarType) else self.inside(emitter, indexed_type(type_), (index,))
 
     def is_private_variable(self) -> bool:
@@ -247,7 +248,7 @@ class Elements(Address):
 def _choose(emitter: FunctionEmitter, positions: list[Position], index: Value) -> Position:
     """`positions[index]`, at run time if it must be."""
     if isinstance(index, Constant) and index.value < len(positions):
-        return positions[index.value]
+        return positions[int(index.value)]
     chosen = []
     for options in zip(*positions, strict=True):
         if all(option is options[0] for option in options):

@@ -108,9 +108,8 @@ class FunctionEmitter:
         return copy
 
     def keep_precise(self, type_: Type, value: Value) -> None:
-        """The passes treat whatever reaches a precise variable as precise."""
-        if not self.for_view:
-            self.allocate(type_, precise=True).store(self, value)
+        """Whatever reaches a precise variable is computed without fast-math."""
+        self.allocate(type_, "precise", precise=True).store(self, value)
 
     def gather(self, type_: ir.Type, parts: Sequence[Value], picks: Sequence[int] | None = None) -> Value:
         return gather(self.builder, type_, parts, picks, self.for_view)

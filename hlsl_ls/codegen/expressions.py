@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
-from hlsl_ls.codegen import aggregates, calls, intrinsics
+from hlsl_ls.codegen import aggregates, branching, calls, intrinsics
 from hlsl_ls.codegen.addresses import Address, BitField, Held
 from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves, operate, operate_unary
+from hlsl_ls.codegen.buffers import buffer_contents
 from hlsl_ls.codegen.constants import value_constant
-from hlsl_ls.codegen.padding import buffer_contents
 from hlsl_ls.codegen.types import as_numeric, is_aggregate
-from hlsl_ls.codegen.usage import is_cheap, is_precise, root_of
+from hlsl_ls.codegen.usage import is_precise, root_of
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.errors import Unsupported
-from hlsl_ls.ir.values import FALSE, TRUE, Block, Constant, Value
+from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.tree import Conversion
 from hlsl_ls.sema.types import UINT, VOID, NumericType, ObjectType, StructType, Type
@@ -36,7 +36,7 @@ def evaluate(emitter: FunctionEmitter, node: tree.Expression) -> None:
     elif isinstance(node, tree.IntrinsicCall):
         intrinsics.emit_intrinsic(emitter, node)
     elif isinstance(node, tree.Conditional) and node.type is VOID:
-        branch_to_arms(emitter, node, emitter.evaluate)
+        branching.to_arms(emitter, node, emitter.evaluate)
     elif not isinstance(node, tree.Constant | tree.String | tree.Reference):
         locate(emitter, node, False)
 
@@ -94,16 +94,17 @@ def _locate_index(emitter: FunctionEmitter, node: tree.Index, for_writing: bool)
     return base.index(emitter, convert_elements(emitter.builder, index, as_numeric(node.index.type).scalar, UINT))
 
 
-def _element_at(emitter: FunctionEmitter, node: tree.Expression, owner: tree.Expression | None, found: Value) -> Address:
+def _element_at(
+    emitter: FunctionEmitter, node: tree.Expression, owner: tree.Expression | None, found: Value
+) -> Address:
     """What an object gives for `node`: a value, or a pointer to an element with the orientation that it declares."""
     if not isinstance(found.type, ir.PointerType):
         return Held(node.type, found)
     arguments = owner.type.arguments if owner and isinstance(owner.type, ObjectType) else ()
     declared = arguments[0] if arguments else None
-    if isinstance(declared, Type) and declared.plain is node.type and not isinstance(node, tree.IntrinsicCall):
-        return emitter.pointee(declared, found)
-    is_element = isinstance(declared, Type) and declared.plain is node.type and node.access
-    return emitter.pointee(declared if is_element and isinstance(declared, Type) else node.type, found)
+    if not isinstance(declared, Type) or declared.plain is not node.type:
+        declared = node.type
+    return emitter.pointee(declared, found)
 
 
 def _locate_object_index(emitter: FunctionEmitter, node: tree.ObjectIndex, for_writing: bool) -> Address:
@@ -130,10 +131,9 @@ def _locate_conversion(emitter: FunctionEmitter, node: tree.Convert, for_writing
         return _as_base(emitter, locate(emitter, node.operand, for_writing), target)
     if source is target:
         return locate(emitter, node.operand, for_writing)
-    if node.access and isinstance(source, NumericType) and isinstance(target, NumericType):
-        if source.scalar is target.scalar:
-            whole = locate(emitter, node.operand, for_writing)
-            return whole.pick(emitter, target, kept_leaves(source, target, node.kind))
+    if isinstance(source, NumericType) and isinstance(target, NumericType) and source.scalar is target.scalar:
+        whole = locate(emitter, node.operand, for_writing)
+        return whole.pick(emitter, target, kept_leaves(source, target, node.kind))
     if for_writing and node.access:
         return aggregates.recast(emitter, locate(emitter, node.operand, True), target, node.kind)
     return _materialize(emitter, node)
@@ -197,67 +197,8 @@ def _binary(emitter: FunctionEmitter, node: tree.Binary) -> Value:
     return operate(emitter.builder, node.operator, as_numeric(node.left.type).scalar, left, right)
 
 
-def _short_circuit(emitter: FunctionEmitter, node: tree.ShortCircuit) -> Value:
-    builder, is_and = emitter.builder, node.operator == "&&"
-    decided = FALSE if is_and else TRUE
-    left = emitter.value(node.left)
-    if isinstance(left, Constant):
-        return left if left is decided else emitter.value(node.right)
-    if not emitter.for_view and is_cheap(node.right):
-        right = emitter.value(node.right)
-        emitter.at(node)
-        return builder.binary("and" if is_and else "or", left, right)
-    prefix = "land" if is_and else "lor"
-    start, rest, end = builder.block, Block(f"{prefix}.rhs"), Block(f"{prefix}.end")
-    emitter.at(node)
-    builder.branch(left, rest if is_and else end, end if is_and else rest)
-    builder.enter(rest)
-    incoming = [(decided, start), (emitter.value(node.right), builder.block)]
-    emitter.at(node)
-    builder.jump(end)
-    builder.enter(end)
-    return builder.phi(incoming)
-
-
-def _conditional(emitter: FunctionEmitter, node: tree.Conditional) -> Value:
-    if emitter.for_view and isinstance(node.type, ObjectType):
-        # LLVM has no phi or select of handles.
-        chosen = emitter.allocate(node.type, "cond")
-        branch_to_arms(emitter, node, lambda arm: emitter.initialize(chosen, arm))
-        return chosen.load(emitter)
-    if node.lazy and not all(_needs_no_branch(emitter, arm) for arm in (node.then, node.otherwise)):
-        incoming: list[tuple[Value, Block]] = []
-        branch_to_arms(emitter, node, lambda arm: incoming.append((emitter.value(arm), emitter.builder.block)))
-        return emitter.builder.phi(incoming) if len(incoming) > 1 else incoming[0][0]
-    condition, then, otherwise = emitter.value(node.condition), emitter.value(node.then), emitter.value(node.otherwise)
-    emitter.at(node)
-    return emitter.builder.select(condition, then, otherwise)
-
-
-def _needs_no_branch(emitter: FunctionEmitter, arm: tree.Expression) -> bool:
-    return isinstance(arm, tree.Constant) if emitter.for_view else is_cheap(arm, 2)
-
-
-def branch_to_arms(emitter: FunctionEmitter, node: tree.Conditional, emit: Callable[[tree.Expression], None]) -> None:
-    builder = emitter.builder
-    condition = emitter.value(node.condition)
-    if isinstance(condition, Constant):
-        emit(node.then if condition.value else node.otherwise)
-        return
-    then, otherwise, end = Block("cond.true"), Block("cond.false"), Block("cond.end")
-    emitter.at(node)
-    builder.branch(condition, then, otherwise)
-    for block, arm in ((then, node.then), (otherwise, node.otherwise)):
-        builder.enter(block)
-        emit(arm)
-        emitter.at(node)
-        builder.jump(end)
-    builder.enter(end)
-
-
 def _assign(emitter: FunctionEmitter, node: tree.Assign) -> Value:
-    with emitter.precision(is_precise(node.target)):
-        value = emitter.value(node.value)
+    value = emitter.value(node.value)
     target = locate(emitter, node.target, True)
     emitter.at(node)
     return _store(emitter, node.target, target, value)
@@ -283,14 +224,13 @@ def _assign_aggregate(emitter: FunctionEmitter, node: tree.Assign) -> Address:
 
 
 def _update(emitter: FunctionEmitter, node: tree.Update) -> Value:
-    with emitter.precision(is_precise(node.target)):
-        operand = emitter.value(node.value)
-        target = locate(emitter, node.target, True)
-        emitter.at(node)
-        own, common = node.target.type, node.value.type
-        old = target.load(emitter)
-        widened = convert(emitter, old, own, common, Conversion.LEAFWISE)
-        new = operate(emitter.builder, node.operator, as_numeric(common).scalar, widened, operand)
+    operand = emitter.value(node.value)
+    target = locate(emitter, node.target, True)
+    emitter.at(node)
+    own, common = node.target.type, node.value.type
+    old = target.load(emitter)
+    widened = convert(emitter, old, own, common, Conversion.LEAFWISE)
+    new = operate(emitter.builder, node.operator, as_numeric(common).scalar, widened, operand)
     new = _store(emitter, node.target, target, convert(emitter, new, common, own, Conversion.LEAFWISE))
     return old if node.postfix else new
 
@@ -318,8 +258,8 @@ VALUES: Final[dict[type, Callable[[FunctionEmitter, Any], Value]]] = {
     tree.Construct: _construct,
     tree.Unary: _unary,
     tree.Binary: _binary,
-    tree.ShortCircuit: _short_circuit,
-    tree.Conditional: _conditional,
+    tree.ShortCircuit: branching.short_circuit,
+    tree.Conditional: branching.conditional,
     tree.Assign: _assign,
     tree.Update: _update,
     tree.Call: calls.call_for_value,
