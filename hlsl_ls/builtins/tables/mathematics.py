@@ -40,7 +40,7 @@ ROWS = (
     each("isfinite", "x", "Whether x is neither infinite nor NaN.", dxil="IsFinite", result="bool"),
     each("isinf", "x", "Whether x is an infinity of either sign.", dxil="IsInf", result="bool"),
     each("isnan", "x", "Whether x is not a number.", dxil="IsNaN", result="bool"),
-    each("isnormal", "x", "Whether x is finite, and neither zero nor denormal.", result="bool"),
+    each("isnormal", "x", "Whether x is finite, and neither zero nor denormal.", dxil="IsNormal", result="bool"),
     each("ldexp", "x exponent", "x times 2 raised to the exponent."),
     each("lerp", "a b t", "Blends linearly from a, where t is 0, to b, where t is 1."),
     each("log", "x", "The natural logarithm of x."),

@@ -1,0 +1,5 @@
+"""Turns calls of intrinsics and of objects' methods into `dx.op` operations."""
+
+from hlsl_ls.dxil.intrinsics.dispatch import lower_call
+
+__all__ = ["lower_call"]
