@@ -1,6 +1,6 @@
 """Every DXIL operation, grouped by the function that carries it.
 
-An entry is `result function(operands) [overloads memory model stages...] opcode=Name...`, and goes on in indented lines.
+An entry is `result function(operands) [overloads memory model stages...] opcode=Name...`, and goes on if indented.
 `T` is the overload type. Overloads are letters: half, float, double, `1` and `8` bits, word, int, long, user struct,
 object, void; those after `<` may be vectors. Memory is read-none, read-only, read-write, no-duplicate, no-return or
 argument-memory-only. No stages means all.

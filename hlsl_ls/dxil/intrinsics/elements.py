@@ -230,7 +230,7 @@ class Texel(Element):
         on = Scalars(flattener.builder)
         # All four channels must be written, whatever the format.
         values = (_split(on, leaves) * 2 if leaves[0].type.bits == 64 else leaves + leaves[:1] * 3)[:4]
-        operands = [*self.address(on), *values, _ALL_CHANNELS]
+        operands: list[Operand] = [*self.address(on), *values, _ALL_CHANNELS]
         if self.level is not None:
             on.op("TextureStoreSample", *operands, self.level)
         else:
@@ -245,6 +245,9 @@ class Channel(Storage):
     def __init__(self, texel: Texel, vector: Type, index: int) -> None:
         self.texel, self.vector, self.index = texel, vector, index
 
+    def member(self, flattener: Flattener, aggregate: Type, index: Value) -> Storage:
+        return self
+
     def load(self, flattener: Flattener, type: Type) -> Flat:
         return [self.texel.load(flattener, self.vector)[self.index]]
 
@@ -257,7 +260,7 @@ class Channel(Storage):
         address = self.texel.address(Scalars(flattener.builder))
         instructions = flattener.builder.block.instructions
         for position in range(len(instructions) - 1, -1, -1):
-            earlier = instructions[position]
+            earlier: Instruction = instructions[position]
             if earlier.place != flattener.builder.place or self.vector.scalar.bits == 64:
                 return None
             if _has_effect(earlier):
