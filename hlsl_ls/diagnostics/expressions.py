@@ -208,3 +208,9 @@ ASSIGNMENT_AS_CONDITION: Final = Rule(
     "void f(int a) { if (a = 1) a = 2; }",
     flag="parentheses",
 )
+INVALID_OUTPUT: Final = Rule(
+    "invalid-output",
+    _ERROR,
+    "The argument of an output parameter cannot take the result: it is a temporary value, or has more components.",
+    "void f(float x) { float s; sincos(x, s, 1.0); }",
+)

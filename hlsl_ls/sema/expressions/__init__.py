@@ -1,6 +1,6 @@
 """Checks expressions. Nothing here raises on bad input: what fails is reported, and has the error type."""
 
-from hlsl_ls.sema.expressions.checker import check_expression
+from hlsl_ls.sema.expressions.checker import check_expression, check_unevaluated
 from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided
 from hlsl_ls.sema.expressions.conversions import convert
@@ -24,6 +24,7 @@ __all__ = [
     "check_initializer",
     "check_integer",
     "check_selector",
+    "check_unevaluated",
     "concrete_type",
     "convert",
     "evaluate",

@@ -14,10 +14,23 @@ from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import ObjectType, StructType
 from hlsl_ls.syntax import nodes
 
+_ONLY_IF_EVALUATED: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.INVALID_OUTPUT)
+
 
 def check_expression(context: Context, node: nodes.Expression) -> Expression:
     """The typed expression. It may have a literal type, which its consumer converts or settles."""
     return _CHECKERS[type(node)](context, node)
+
+
+def check_unevaluated(context: Context, node: nodes.Expression) -> Expression:
+    """The operand of `sizeof` or `__decltype`: it calls nothing, and only its type has to make sense."""
+    diagnostics, calls_made = len(context.diagnostics), len(context.calls)
+    expression = check_expression(context, node)
+    context.diagnostics[diagnostics:] = [
+        diagnostic for diagnostic in context.diagnostics[diagnostics:] if diagnostic.rule not in _ONLY_IF_EVALUATED
+    ]
+    del context.calls[calls_made:]
+    return expression
 
 
 def _parenthesized(context: Context, node: nodes.Parenthesized) -> Expression:
@@ -119,7 +132,7 @@ def _sizeof(context: Context, node: nodes.Sizeof) -> Expression:
     operand = node.operand
     if isinstance(operand, nodes.TypeSpecifier) or (isinstance(operand, nodes.Name) and _is_type(context, operand)):
         return construction.size_of(context, node, context.resolve_type(operand).plain, None)
-    value = check_expression(context, operand)
+    value = check_unevaluated(context, operand)
     return construction.size_of(context, node, value.type, value)
 
 

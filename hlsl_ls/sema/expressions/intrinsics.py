@@ -95,7 +95,7 @@ def _unwritable_argument(site: CallSite, intrinsic: Intrinsic) -> Refusal | None
     for number, (parameter, argument) in enumerate(zip(intrinsic.parameters, site.arguments, strict=False), 1):
         if parameter.direction is Direction.IN:
             continue
-        if argument.access != tree.WRITABLE:
+        if argument.access == tree.READ_ONLY:
             what = why_not_writable(argument)[0]
         elif isinstance(argument, tree.Member) and argument.field.bit_width is not None:
             what = "a bit-field"
@@ -114,7 +114,10 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
     arguments = []
     for number, (argument, type_) in enumerate(zip(site.arguments, parameters, strict=True)):
         direction = intrinsic.parameters[number].direction if choice.writes else Direction.IN
-        if direction is Direction.OUT or direction is Direction.INOUT:
+        if direction is not Direction.IN and argument.access == tree.VALUE:
+            message = f"argument {number + 1} is written to, so it cannot be {why_not_writable(argument)[0]}"
+            argument = reject(context, rules.INVALID_OUTPUT, argument, message, argument)
+        elif direction is Direction.OUT or direction is Direction.INOUT:
             argument = pass_out(context, argument, type_, direction is Direction.INOUT)
         elif argument.type is not type_:
             argument = convert(context, argument, type_)

@@ -25,6 +25,8 @@ from hlsl_ls.sema.types import (
 
 _NUMERIC_FORMS: Final = frozenset((Form.SCALAR, Form.VECTOR, Form.MATRIX, Form.ANY))
 _OBJECT_ELEMENT: Final = "E"
+# Their results have the dimensions of the argument, but a `float1` gives a scalar and a `float1x3` a vector.
+_FORGET_SHAPE: Final = ("f16tof32", "f32tof16")
 _SCALARS: Final = {
     **types.scalar_names(True),
     **types.scalar_names(False),
@@ -130,7 +132,7 @@ class Matcher:
 
     def _parameter(self, index: int, pattern: Pattern) -> Type:
         if pattern.form in _NUMERIC_FORMS:
-            return self._numeric(index, pattern)
+            return shapes.derived(self._numeric(index, pattern))
         argument = self.arguments[index]
         if pattern.form is Form.ELEMENT:
             return self._element()
@@ -153,7 +155,9 @@ class Matcher:
 
     def _result(self, pattern: Pattern) -> Type:
         if pattern.form in _NUMERIC_FORMS:
-            return self._numeric(-1, pattern)
+            return self._numeric_result(pattern)
+        if pattern.form is Form.OBJECT and len(pattern.names) > 1:
+            return self._chosen_object()
         if pattern.form is Form.ELEMENT:
             return self._element()
         if pattern.form is Form.TEMPLATE:
@@ -161,6 +165,19 @@ class Matcher:
         if pattern.form is Form.STRUCT:
             return self.context.builtin_type(pattern.names[0])
         return self._result_object(pattern.names[0]) if pattern.form is Form.OBJECT else types.VOID
+
+    def _numeric_result(self, pattern: Pattern) -> NumericType:
+        result, name = self._numeric(-1, pattern), self.intrinsic.name
+        if name in _FORGET_SHAPE or (name == "select" and isinstance(self.arguments[-1], ScalarType)):
+            return shapes.simplest(result.scalar, *shapes.dimensions(result))
+        return shapes.derived(result)
+
+    def _chosen_object(self) -> Type:
+        """The result of `select` on samplers."""
+        first, second = self.arguments[-2:]
+        if first is not second:
+            raise Mismatch(len(self.arguments) - 1, f"must be a '{first}' too, not '{second}'")
+        return first
 
     def _result_object(self, name: str) -> Type:
         record = catalog.find_object(name)

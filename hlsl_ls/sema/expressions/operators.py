@@ -125,7 +125,8 @@ def _warn_of_ambiguous_shift(context: Context, node: nodes.Binary, left: Express
 @cache
 def _operation(operator: str, left: NumericType, right: NumericType) -> _Operation:
     scalar = operation_scalar(operator, left.scalar, right.scalar)
-    operands = with_scalar(shapes.common_shape(left, right) or left, scalar)
+    shape = shapes.common_shape(left, right) or left
+    operands = shape if shape.scalar is scalar else shapes.derived(with_scalar(shape, scalar))
     result = with_scalar(operands, BOOL) if operator in arithmetic.COMPARISONS else operands
     return _Operation(operands, result, operation_problem(operator, left, right))
 
@@ -241,4 +242,4 @@ def _conditional_type(chooser: NumericType, then: Type, otherwise: Type) -> Type
         return f"the condition and the result of '?:' have mismatching dimensions: '{chooser}' and '{shape}'"
     rows, columns = shapes.dimensions(shape)
     scalar = shapes.common_scalar(left.scalar, right.scalar)
-    return shapes.vector_or_scalar(scalar, columns) if rows == 1 else types.matrix_of(scalar, rows, columns)
+    return shapes.simplest(scalar, rows, columns)

@@ -255,9 +255,9 @@ def pass_out(context: Context, argument: Expression, parameter: Type, is_in: boo
     outward = implicit_conversion(context, parameter, source)
     if inward is tree.Conversion.BASE:
         argument, inward, outward = as_base(argument, parameter), tree.Conversion.LEAFWISE, tree.Conversion.LEAFWISE
-    if inward is None or outward is None:
+    if inward is None:
         return reject_conversion(context, argument, parameter, None)
-    if isinstance(source, NumericType) and isinstance(parameter, NumericType) and source.count > parameter.count:
+    if outward is None or shapes.leaf_count(source) > shapes.leaf_count(parameter) > 0:
         message = f"a '{source}' cannot be truncated to be the '{parameter}' of an output parameter"
-        return reject(context, rules.INVALID_CONVERSION, argument, message, argument)
+        return reject(context, rules.INVALID_OUTPUT, argument, message, argument)
     return tree.OutArgument(parameter, argument.start, argument.end, argument, inward if is_in else None, outward)

@@ -36,6 +36,7 @@ _ODD_PRECISIONS: Final = {
 _FLOATS: Final = {10: types.MIN10FLOAT, 16: types.FLOAT16, 32: types.FLOAT, 64: types.DOUBLE}
 _SIGNED: Final = {12: types.MIN12INT, 16: types.INT16, 32: types.INT, 64: types.INT64}
 _UNSIGNED: Final = {16: types.UINT16, 32: types.UINT, 64: types.UINT64}
+_WORDS: Final = (types.INT, types.UINT, types.FLOAT, types.LITERAL_INT, types.LITERAL_FLOAT)
 _MIN_PRECISION: Final = {types.FLOAT16: types.MIN16FLOAT, types.INT16: types.MIN16INT, types.UINT16: types.MIN16UINT}
 
 
@@ -56,7 +57,8 @@ def common_scalar(left: ScalarType, right: ScalarType) -> ScalarType:
     if not deciding:
         return types.FLOAT if is_float else types.INT
     if len(deciding) == 1 and not deciding[0].is_packed:
-        return deciding[0]
+        is_beside_integer = deciding[0] is types.HALF and precision(left) and precision(right)
+        return types.FLOAT if is_beside_integer else deciding[0]
     if is_float:
         family = _FLOATS
     else:
@@ -213,7 +215,8 @@ def _aggregate_conversion(source: Type, target: Type, explicit: bool, lax_struct
 
 
 def _flattening_cast(source: Type, target: Type) -> Conversion | None:
-    if isinstance(source, NumericType | EnumType) and leaf_count(source) == 1:
+    is_one_word = isinstance(source, NumericType) and source.count == 1 and source.scalar in _WORDS
+    if isinstance(source, ScalarType | EnumType) or is_one_word:
         return Conversion.SPLAT if is_made_of_numbers(target) else None
     if leaf_count(target) > leaf_count(source):
         return None
@@ -228,3 +231,13 @@ def leaf_converts(source: Type, target: Type) -> bool:
 
 def vector_or_scalar(scalar: ScalarType, count: int) -> ScalarType | VectorType:
     return scalar if count == 1 else types.vector_of(scalar, count)
+
+
+def derived(type_: NumericType) -> NumericType:
+    """DXC makes the vectors and matrices that it derives from a 32-bit `half` of `float`."""
+    return with_scalar(type_, types.FLOAT) if type_.scalar is types.HALF and type_ is not types.HALF else type_
+
+
+def simplest(scalar: ScalarType, rows: int, columns: int) -> NumericType:
+    """A derived type with these dimensions: one row makes a vector, and one element a scalar."""
+    return derived(vector_or_scalar(scalar, columns) if rows == 1 else types.matrix_of(scalar, rows, columns))
