@@ -52,6 +52,8 @@ class Options(NamedTuple):
     # What follows each -W, in order: "no-conversion", "error=unused-value", "all".
     warning_flags: tuple[str, ...] = ()
     warnings_as_errors: bool = False
+    # Whether `// hlsl-ls: ignore[code]` counts.
+    reads_comments: bool = True
     # (code, "error" | "warning" | "hint" | "off")
     severities: tuple[tuple[str, str], ...] = ()
 

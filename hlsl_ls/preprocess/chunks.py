@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,17 +26,20 @@ class Expansion(NamedTuple):
     source_start: int
     source_end: int
     tokens: list[Token]
+    # The length of the expansion up to the end of each token.
+    token_ends: list[int]
     # Each macro that it went through, with the token that named it.
     uses: list[tuple[Token, Macro]]
 
+    def _placed(self, index: int) -> tuple[int, Token]:
+        return self.start + self.token_ends[index] - len(self.tokens[index].text), self.tokens[index]
+
     def placed_tokens(self) -> list[tuple[int, Token]]:
         """Each token with its offset in the chunk."""
-        placed = []
-        position = self.start
-        for word, token in zip(spell(self.tokens), self.tokens, strict=True):
-            position += len(word)
-            placed.append((position - len(token.text), token))
-        return placed
+        return [self._placed(index) for index in range(len(self.tokens))]
+
+    def token_at(self, offset: int) -> tuple[int, Token]:
+        return self._placed(min(bisect_right(self.token_ends, offset - self.start), len(self.tokens) - 1))
 
 
 class Chunk:
@@ -76,10 +80,13 @@ class Chunk:
                     expander.end = len(source)
             if not expander.uses and len(tokens) == 1 and tokens[0].text == name:
                 continue
-            text = "".join(spell(tokens))
+            words = spell(tokens)
+            text, ends = "".join(words), list(accumulate(map(len, words)))
             parts += [source[position:start], " ", text, " "]
             length += start - position + 1
-            self.expansions.append(Expansion(length, length + len(text), start, expander.end, tokens, expander.uses))
+            self.expansions.append(
+                Expansion(length, length + len(text), start, expander.end, tokens, ends, expander.uses)
+            )
             length += len(text) + 1
             position, expander.uses = expander.end, []
         self.text = "".join([*parts, source[position:]])

@@ -1,0 +1,123 @@
+"""The heads of a unit, declared in order into one table of names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+
+from hlsl_ls.analysis.cutter import Kind, namespace_names
+from hlsl_ls.analysis.outline import Outline
+from hlsl_ls.analysis.pieces import Checker, Head
+from hlsl_ls.options.options import Options
+from hlsl_ls.sema.environment import Environment
+from hlsl_ls.sema.symbols import Function, Symbol
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.places import Piece
+
+_SPECIALIZATION = re.compile(r"\btemplate ?< ?>|\b(?:struct|class) [\w:]+ ?<")
+_VARIANTS_KEPT = 6
+
+HeadCache = Cache[object, list[Head]]
+
+
+class _Table(dict[str, tuple[Symbol, ...]]):
+    def __missing__(self, name: str) -> tuple[Symbol, ...]:
+        return ()
+
+
+class Declarations:
+    """Shared by every version of a unit that has the same heads. `heads` has None for a `}`."""
+
+    def __init__(
+        self, outline: Outline, options: Options, checker: Checker, cache: HeadCache, poll: Callable[[], None]
+    ) -> None:
+        self.keys = [item.key for item in outline.items]
+        self.orientations = outline.orientations
+        self.options = options
+        self.poll = poll
+        # Results remember this rather than the whole object, which they would keep alive.
+        self.identity = object()
+        self.heads: list[Head | None] = []
+        self.namespaces: list[tuple[str, ...]] = []
+        self.table = _Table()
+        self.symbols: list[Symbol] = []
+        self.functions: list[Function] = []
+        self.item_of: dict[Piece, int] = {}
+        # The heads with something to report, and the braces of namespaces that have no partner.
+        self.reporting: list[int] = []
+        self.unmatched: list[int] = []
+        self.has_failed = False
+        self._declared_at: dict[Symbol, int] = {}
+        self._declare_all(outline, checker, cache)
+
+    def describes(self, outline: Outline) -> bool:
+        return self.orientations == outline.orientations and self.keys == [item.key for item in outline.items]
+
+    def _template_context(self) -> int:
+        """An instance depends on specializations that come after its template, and so on all before them."""
+        templates = [index for index, key in enumerate(self.keys) if "template" in key]
+        last = max((index for index in templates if _SPECIALIZATION.search(self.keys[index])), default=-1)
+        return hash(tuple(self.keys[: last + 1]))
+
+    def _declare_all(self, outline: Outline, checker: Checker, cache: HeadCache) -> None:
+        namespace: tuple[str, ...] = ()
+        enclosing: list[tuple[int, tuple[str, ...]]] = []
+        row_major = self.options.row_major
+        context, find = self._template_context(), self.table.__getitem__
+        # Hashing options is slow, so they stand in the keys as one number.
+        options = hash(self.options)
+        for index, item in enumerate(outline.items):
+            row_major = self.orientations.get(index, row_major)
+            self.namespaces.append(namespace)
+            if item.kind is Kind.CLOSE:
+                self.heads.append(None)
+                if enclosing:
+                    namespace = enclosing.pop()[1]
+                else:
+                    self.unmatched.append(index)
+                continue
+            text = item.head.text
+            key = (text, namespace, row_major, options, context if "template" in text else None)
+            variants = cache.get(key) or []
+            for head in variants:
+                if head.holds(find) and head.piece not in self.item_of:
+                    break
+            else:
+                self.poll()
+                head = checker.head(text, namespace, row_major, self.environment(index))
+                cache.put(key, [head, *variants[: _VARIANTS_KEPT - 1]], 1 + len(item.bodies))
+            self._enter(head, index)
+            if item.kind is Kind.OPEN_NAMESPACE:
+                enclosing.append((index, namespace))
+                namespace = (*namespace, *namespace_names(item))
+        self.unmatched += (index for index, _ in enclosing)
+
+    def _enter(self, head: Head, index: int) -> None:
+        self.heads.append(head)
+        self.item_of[head.piece] = index
+        for symbol in head.declared.symbols:
+            self.table[symbol.name] += (symbol,)
+            self._declared_at.setdefault(symbol, index)
+        self.symbols += head.declared.symbols
+        self.functions += head.declared.functions
+        if head.diagnostics:
+            self.reporting.append(index)
+            self.has_failed |= head.failed
+
+    def finder(self, item: int) -> Callable[[str], tuple[Symbol, ...]]:
+        """Finds what the items up to and with `item` declare."""
+        table, declared_at = self.table, self._declared_at
+
+        def find(name: str) -> tuple[Symbol, ...]:
+            symbols = table.get(name, ())
+            if not symbols or declared_at[symbols[-1]] <= item:
+                return symbols
+            return tuple(symbol for symbol in symbols if declared_at[symbol] <= item)
+
+        return find
+
+    def environment(self, item: int) -> Environment:
+        def names() -> Iterable[str]:
+            return [name for name, symbols in self.table.items() if self._declared_at[symbols[0]] <= item]
+
+        return Environment(self.options, self.finder(item), names, self.poll)

@@ -1,0 +1,43 @@
+"""The door to analysis, and the owner of everything that units share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from hlsl_ls.analysis.declarations import Declarations, HeadCache
+from hlsl_ls.analysis.outline import Outline
+from hlsl_ls.analysis.pieces import Checker
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.options.options import Options
+from hlsl_ls.preprocess.includes import Fallback
+from hlsl_ls.preprocess.preprocessor import Preprocessor
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.files import Files
+from hlsl_ls.source.text import SourceFile
+
+
+class Engine:
+    """For one thread. `poll` is called often, also by units; it may raise a BaseException to abandon the work."""
+
+    def __init__(self, files: Files | None = None, poll: Callable[[], None] = lambda: None) -> None:
+        self.files = files or Files()
+        self.poll = poll
+        self.checker = Checker()
+        self.preprocessor = Preprocessor(self.files)
+        self._heads: HeadCache = Cache(12_000)
+        self._latest: Cache[tuple[str, Options], Declarations] = Cache(8)
+
+    def forget_include_lookups(self) -> None:
+        """Call when files appear: a new one may hide what an include found before."""
+        self.preprocessor.finder.forget()
+
+    def analyse(self, source: str | SourceFile, options: Options, fallback: Fallback | None = None) -> Unit:
+        """Preprocess and declare; bodies wait until they are asked for. A path may raise `UnreadableFile`."""
+        file = self.files.read(source) if isinstance(source, str) else source
+        preprocessed = self.preprocessor.run(file, options, self.poll, fallback)
+        outline = Outline(preprocessed.events)
+        key = (file.path, options.for_pieces())
+        declarations = self._latest.get(key)
+        if declarations is None or not declarations.describes(outline):
+            declarations = self._latest.put(key, Declarations(outline, key[1], self.checker, self._heads, self.poll))
+        return Unit(file, options, preprocessed, outline, declarations, self.checker)

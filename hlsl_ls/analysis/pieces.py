@@ -1,0 +1,130 @@
+"""Sema's results for single pieces, each kept with the lookups that it made."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from hlsl_ls.diagnostics.preprocessor import INTERNAL_ERROR
+from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Severity
+from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
+from hlsl_ls.preprocess.tokens import NAME
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.declarations import check_body, declare
+from hlsl_ls.sema.environment import Environment
+from hlsl_ls.sema.results import Body, Declared
+from hlsl_ls.sema.symbols import Function, Symbol
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.places import Piece, Place
+from hlsl_ls.syntax import nodes
+from hlsl_ls.syntax.parse import Parsed, SyntaxProblem, parse_body, parse_declarations
+
+_log = logging.getLogger(__name__)
+_PARSED_CHARACTERS: Final = 400_000
+# A repair can only guess at what was meant, so these are not judged after one.
+_NEED_WHOLE_SYNTAX: Final = frozenset({"missing-return", "unused-value"})
+
+
+class Checked:
+    """`diagnostics` are those of syntax and of Sema."""
+
+    __slots__ = ("diagnostics", "failed", "has_syntax_errors", "reads", "saw_all_names")
+
+    def __init__(self, environment: Environment, diagnostics: list[Diagnostic]) -> None:
+        self.reads = environment.reads
+        self.saw_all_names = environment.saw_all_names
+        self.has_syntax_errors = any(found.rule is SYNTAX_ERROR for found in diagnostics)
+        self.failed = any(found.rule is INTERNAL_ERROR for found in diagnostics)
+        if self.has_syntax_errors:
+            diagnostics = [found for found in diagnostics if found.rule.code not in _NEED_WHOLE_SYNTAX]
+        self.diagnostics = diagnostics
+
+    @property
+    def is_sound(self) -> bool:
+        severities = (found.severity or found.rule.severity for found in self.diagnostics)
+        return not self.failed and Severity.ERROR not in severities
+
+    def holds(self, find: Callable[[str], tuple[Symbol, ...]]) -> bool:
+        return not self.saw_all_names and list(map(find, self.reads)) == list(self.reads.values())
+
+
+class CheckedBody(Checked):
+    """`confirmed` stands for the declarations under which it was last found to hold."""
+
+    __slots__ = ("body", "confirmed", "piece", "text")
+    body: Body
+    piece: Piece
+    text: str | None
+    confirmed: object
+
+
+class Head(Checked):
+    __slots__ = ("bodies", "declared", "nodes", "piece")
+    piece: Piece
+    nodes: Sequence[nodes.Declaration]
+    declared: Declared
+    # The latest few results for each function whose text stands here.
+    bodies: dict[Function, list[CheckedBody]]
+
+
+def _syntax_diagnostics(problems: Sequence[SyntaxProblem], piece: Piece) -> list[Diagnostic]:
+    diagnostics = []
+    for problem in problems:
+        edit = (Place(piece, problem.insertion_offset, problem.insertion_offset), problem.insertion)
+        fixes = (Fix(f"Insert '{problem.insertion}'", (edit,)),) if problem.insertion else ()
+        diagnostics.append(
+            Diagnostic(SYNTAX_ERROR, Place(piece, problem.start, problem.end), problem.message, (), fixes)
+        )
+    return diagnostics
+
+
+def internal_error(error: Exception, place: Place | None) -> Diagnostic:
+    _log.error("internal error", exc_info=error)
+    return Diagnostic(INTERNAL_ERROR, place, f"hlsl-ls could not check this: {type(error).__name__}: {error}")
+
+
+class Checker:
+    """Parses and checks pieces. An exception in there costs one piece. `work` counts what was really done."""
+
+    def __init__(self) -> None:
+        self.work: Counter[str] = Counter()
+        self._heads: Cache[str, Parsed[list[nodes.Declaration]]] = Cache(_PARSED_CHARACTERS)
+        self._bodies: Cache[str, Parsed[nodes.Block]] = Cache(_PARSED_CHARACTERS)
+
+    def parsed_body(self, text: str) -> Parsed[nodes.Block]:
+        return self._bodies.get(text) or self._bodies.put(text, parse_body(text), len(text))
+
+    def head(self, text: str, namespace: tuple[str, ...], row_major: bool, environment: Environment) -> Head:
+        self.work["heads"] += 1
+        piece = Piece()
+        syntax: Sequence[nodes.Declaration] = ()
+        try:
+            syntax, problems = self._heads.get(text) or self._heads.put(text, parse_declarations(text), len(text))
+            declared = declare(syntax, piece, namespace, row_major, environment)
+            diagnostics = [*_syntax_diagnostics(problems, piece), *declared.diagnostics]
+        except Exception as error:
+            declared, diagnostics = Declared((), (), (), (), ()), [internal_error(error, Place(piece, 0, 1))]
+        if "template" in text:
+            # Its instances are made later and kept on it, so it depends on whatever they may look up.
+            for name in NAME.findall(text):
+                environment.lookup(name)
+        head = Head(environment, diagnostics)
+        head.piece, head.nodes, head.declared, head.bodies = piece, syntax, declared, {}
+        return head
+
+    def body(self, function: Function, text: str | None, piece: Piece, environment: Environment) -> CheckedBody:
+        """With no `text`, the body was not cut out, and is the function's own `block`."""
+        self.work["bodies"] += 1
+        assert function.block is not None
+        try:
+            block, problems = (function.block, ()) if text is None else self.parsed_body(text)
+            body = check_body(function, block, piece, environment)
+            diagnostics = [*_syntax_diagnostics(problems, piece), *body.diagnostics]
+        except Exception as error:
+            body = Body(tree.Block(0, 0, ()), (), (), (), (), (), ())
+            diagnostics = [internal_error(error, function.place)]
+        checked = CheckedBody(environment, diagnostics)
+        checked.body, checked.piece, checked.text, checked.confirmed = body, piece, text, None
+        return checked

@@ -1,0 +1,198 @@
+"""Gathers a unit's diagnostics, and turns them into what the user sees."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from hlsl_ls import limits
+from hlsl_ls.analysis.cutter import Kind
+from hlsl_ls.analysis.pieces import Checked, internal_error
+from hlsl_ls.analysis.positions import Origin
+from hlsl_ls.analysis.severities import Severities
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.diagnostics.preprocessor import TOO_MANY_INSTANCES, UNCLOSED_BRACE
+from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Report
+from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
+from hlsl_ls.preprocess.events import Include
+from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
+from hlsl_ls.sema.entries import check_program
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.source.places import Location, Piece, Place
+from hlsl_ls.source.text import SourceFile
+
+_LIKELY_MACRO = re.compile(r"\b(?!SV_)[A-Z][A-Z\d]*_[A-Z\d_]+\b")
+
+
+def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: bool = True) -> list[Report]:
+    """In the order of reading. With `only`, the bodies that other files define are left unchecked.
+
+    `across_functions` adds the checks of entries, bindings and the call graph, which need the bodies that entries reach.
+    """
+    diagnostics = [*_of_heads(unit), *_of_braces(unit), *_of_bodies(unit, only)]
+    if across_functions:
+        try:
+            diagnostics += check_program(unit)
+        except Exception as error:
+            diagnostics.append(internal_error(error, None))
+    from_directives = [(index, event) for index, event in enumerate(unit.events) if type(event) is Diagnostic]
+    return _presented(unit, from_directives + [(_event_index(unit, found), found) for found in diagnostics])
+
+
+def located(unit: Unit, diagnostics: Iterable[Diagnostic]) -> list[Report]:
+    """Reports for diagnostics from elsewhere, such as lowering."""
+    return _presented(unit, [(_event_index(unit, found), found) for found in diagnostics])
+
+
+def include_site(unit: Unit, file: SourceFile, includer: SourceFile) -> Location | None:
+    """The `#include` in `includer` that leads to `file`."""
+    reaching: list[tuple[int, Location]] = []
+    for index, event in enumerate(unit.events):
+        if type(event) is Include:
+            if event.location.file is includer:
+                reaching = [(index + event.length, event.location)]
+            if event.file is file and reaching and index <= reaching[0][0]:
+                return reaching[0][1]
+    return None
+
+
+def _trusted(unit: Unit, checked: Checked, piece: Piece) -> list[Diagnostic]:
+    """After a missing include, what looks like bad syntax is most likely one of its macros."""
+    if unit.is_incomplete and checked.has_syntax_errors and _LIKELY_MACRO.search(unit.text(piece)):
+        return []
+    return checked.diagnostics
+
+
+def _of_heads(unit: Unit) -> Iterator[Diagnostic]:
+    for index in unit.declarations.reporting:
+        if head := unit.declarations.heads[index]:
+            yield from _trusted(unit, head, head.piece)
+
+
+def _of_braces(unit: Unit) -> Iterator[Diagnostic]:
+    outline = unit.outline
+
+    def character(index: int, raw_offset: int) -> Location:
+        origin = Origin(outline, index, raw_offset)
+        return Location(origin.segment.file, *origin.range())
+
+    def unclosed(index: int, opening: int) -> Diagnostic:
+        # DXC notices at the next function's `{`, or else at the end of the text.
+        note = Note(character(index, opening), "to match this '{'")
+        later = range(index + 1, len(outline.items)) if outline.items[index].bodies else ()
+        following = next((number for number in later if outline.items[number].bodies), None)
+        if following is None:
+            last = character(len(outline.items) - 1, outline.items[-1].head.end - 1)
+            return Diagnostic(UNCLOSED_BRACE, last, "expected '}'", (note,))
+        brace = character(following, next(iter(outline.items[following].bodies.values())).start)
+        return Diagnostic(UNCLOSED_BRACE, brace, "expected '}' before this function definition", (note,))
+
+    for index in unit.declarations.unmatched:
+        head = outline.items[index].head
+        if outline.items[index].kind is Kind.CLOSE:
+            yield Diagnostic(SYNTAX_ERROR, character(index, head.start), "extraneous closing brace ('}')")
+        else:
+            yield unclosed(index, head.end - 1)
+    # Only the last group can hold such items.
+    last_group = outline.anchors[-1][0].items if outline.items else []
+    for index, item in enumerate(last_group, len(outline.items) - len(last_group)):
+        if item.unclosed is not None:
+            yield unclosed(index, item.unclosed)
+
+
+def _of_bodies(unit: Unit, only: SourceFile | None) -> Iterator[Diagnostic]:
+    functions = unit.functions
+    if only is not None:
+        heads = (unit.declarations.heads[index] for index in unit.items_of(only))
+        functions = [function for head in heads if head for function in head.declared.functions]
+    # Each with the calls that asked for it, innermost first, if it is an instance.
+    pending: list[tuple[Function, tuple[Note, ...], int]] = [(function, (), 0) for function in reversed(functions)]
+    seen = set(functions)
+    most = len(seen) + limits.TEMPLATE_INSTANCES
+    while pending:
+        function, requests, depth = pending.pop()
+        if depth > limits.TEMPLATE_DEPTH or len(seen) > most:
+            message = f"instantiating '{function.name}' passes the limit of template depth or of instances"
+            yield Diagnostic(TOO_MANY_INSTANCES, function.place, message, requests[-1:])
+            return
+        checked = unit.checked(function)
+        if checked is None:
+            continue
+        if checked.diagnostics:
+            yield from (
+                found._replace(notes=found.notes + requests) for found in _trusted(unit, checked, checked.piece)
+            )
+        for needed in checked.body.functions:
+            if needed not in seen:
+                seen.add(needed)
+                calls = (
+                    Place(checked.piece, start, end) for start, end, callee in checked.body.calls if callee is needed
+                )
+                call = next(calls, None) if needed.is_instance else None
+                request = (Note(call, f"in instantiation of '{needed.qualified_name}' requested here"),) if call else ()
+                pending.append((needed, request + requests[-4:], depth + 1))
+
+
+def _is_ours(unit: Unit, place: Place) -> bool:
+    return (place.piece.head or place.piece) in unit.declarations.item_of
+
+
+def _event_index(unit: Unit, diagnostic: Diagnostic) -> int:
+    place = diagnostic.place
+    if isinstance(place, Place) and _is_ours(unit, place):
+        return unit.outline.segment_events[unit.origin(place.piece, place.start).segment_index]
+    return len(unit.events)
+
+
+def _location(unit: Unit, place: Place | Location | None) -> Location:
+    location = unit.locate(place) if isinstance(place, Place) else place
+    return Location(unit.file, 0, 0) if location is None or location.file.path == COMMAND_LINE else location
+
+
+def _macro_note(unit: Unit, place: Place | Location | None) -> list[tuple[Location, str]]:
+    if not isinstance(place, Place) or not _is_ours(unit, place):
+        return []
+    token = unit.origin(place.piece, place.start).token
+    spelling = unit.spelling(Place(place.piece, place.start, place.start + 1)) if token and token.macro else None
+    if token is None or token.macro is None or spelling is None or spelling.file.path == COMMAND_LINE:
+        return []
+    return [(spelling, f"expanded from macro '{token.macro.name}'")]
+
+
+def _is_editable(unit: Unit, fix: Fix) -> bool:
+    places = [place for place, _ in fix.edits if isinstance(place, Place)]
+    return all(
+        _is_ours(unit, place)
+        and (
+            place.start == place.end
+            or all(unit.origin(place.piece, at).is_typed for at in (place.start, place.end - 1))
+        )
+        for place in places
+    )
+
+
+def _presented(unit: Unit, diagnostics: list[tuple[int, Diagnostic]]) -> list[Report]:
+    if not diagnostics:
+        return []
+    severities = Severities(unit.options, unit.events)
+    missing = (index for index, event in enumerate(unit.events) if type(event) is Include and event.file is None)
+    unknown_from = next(missing, 0) if unit.is_incomplete else len(unit.events) + 1
+    found: dict[object, tuple[int, Report]] = {}
+    for event_index, diagnostic in diagnostics:
+        rule = diagnostic.rule
+        if rule.unknown_name and event_index >= unknown_from:
+            continue
+        location = _location(unit, diagnostic.place)
+        key = (rule, location, None if diagnostic.place else diagnostic.message)
+        severity = severities.of(diagnostic, location, event_index)
+        if severity is None or key in found:
+            continue
+        notes = _macro_note(unit, diagnostic.place)
+        notes += [(_location(unit, place), message) for place, message in diagnostic.notes]
+        fixes = tuple(
+            (fix.title, tuple((_location(unit, place), text) for place, text in fix.edits))
+            for fix in diagnostic.fixes
+            if _is_editable(unit, fix)
+        )
+        found[key] = (event_index, Report(rule, severity, location, diagnostic.message, tuple(notes), fixes))
+    return [report for _, report in sorted(found.values(), key=lambda pair: (pair[0], pair[1].location.start))]

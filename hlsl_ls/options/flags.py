@@ -1,0 +1,161 @@
+"""Reads a DXC or Clang command line. Flags that do not concern us are passed over."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any, Final, NamedTuple
+
+from hlsl_ls.options.options import HLSL_202X, NEWEST_SHADER_MODEL, Options
+from hlsl_ls.options.stages import STAGE_OF_PREFIX, Stage
+
+_PROFILE = re.compile(r"([a-z]+)_(\d)_(\d{1,2}|x)(?:_level_\w+)?")
+_TRIPLE = re.compile(r"(dxil|spirv)[\w.]*-\w*-(?:shadermodel(\d)\.(\d{1,2})|(vulkan[\d.]*))-(\w+)")
+_LANGUAGE_VERSIONS: Final = {"2016": 2016, "2017": 2017, "2018": 2018, "2021": 2021, "202x": HLSL_202X}
+
+# What a flag without a value sets.
+_SETTINGS: Final[dict[str, dict[str, Any]]] = {
+    "enable-16bit-types": {"native_16_bit": True},
+    "fnative-half-type": {"native_16_bit": True},
+    "fnative-int16-type": {"native_16_bit": True},
+    "Zpr": {"row_major": True},
+    "Zpc": {"row_major": False},
+    "spirv": {"spirv": True},
+    "fvk-use-dx-layout": {"vulkan_layout": "dx"},
+    "fvk-use-gl-layout": {"vulkan_layout": "gl"},
+    "fvk-use-scalar-layout": {"vulkan_layout": "scalar"},
+    "all-resources-bound": {"all_resources_bound": True},
+    "enable-payload-qualifiers": {"payload_qualifiers": True},
+    "disable-payload-qualifiers": {"payload_qualifiers": False},
+    "WX": {"warnings_as_errors": True},
+    "Werror": {"warnings_as_errors": True},
+    "WX-": {"warnings_as_errors": False},
+}
+SWITCHES: Final = frozenset(
+    {"-Gis", "-Ges", "-Gec", "-Od", "-no-warnings", "-pack-optimized", "-res-may-alias", "-fvk-invert-y", "-Vd"}
+)
+_ALIASES: Final = {"w": "no-warnings", "O0": "Od", "target": "triple"}
+# Flags whose value may be joined to them, or follow. The longest come first, as "HV" must not be read as "H".
+_OURS: Final = ("rootsig-define", "fspv-target-env", "hlsl-entry", "compiler", "include", "triple", "std", "HV", "FI")
+_OURS_SHORT: Final = ("T", "E", "D", "U", "I", "W")
+# How many words follow each flag that we pass over.
+_PASSED_OVER: Final = {
+    **dict.fromkeys(("Fo", "Fc", "Fh", "Fe", "Fd", "Fi", "Fre", "Frs", "Fsh", "Vn", "MF", "o", "x", "Xclang"), 1),
+    **dict.fromkeys(("denorm", "exports", "validator-version", "auto-binding-space", "default-linkage"), 1),
+    **dict.fromkeys(("force-rootsig-ver", "setrootsignature", "encoding", "binding-table-define", "setprivate"), 1),
+    **dict.fromkeys(("fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift", "fvk-bind-globals"), 2),
+    **dict.fromkeys(("fvk-bind-resource-heap", "fvk-bind-sampler-heap", "fvk-bind-counter-heap"), 2),
+    "fvk-bind-register": 4,
+}
+
+
+class Flags(NamedTuple):
+    """`given` names the fields of `options` that the command line set; `problems` are whole sentences."""
+
+    options: Options
+    inputs: list[str]
+    given: frozenset[str]
+    problems: list[str]
+
+
+def _profile(text: str) -> dict[str, Any]:
+    match = _PROFILE.fullmatch(text)
+    if match is None or match[1] not in STAGE_OF_PREFIX:
+        raise ValueError(f"'{text}' is no target profile, such as ps_6_6 or lib_6_8")
+    # DXC promotes older profiles to 6.0.
+    model = NEWEST_SHADER_MODEL if match[3] == "x" else max((6, 0), (int(match[2]), int(match[3])))
+    return {"stage": STAGE_OF_PREFIX[match[1]], "shader_model": model}
+
+
+def _triple(text: str) -> dict[str, Any]:
+    match = _TRIPLE.fullmatch(text)
+    if match is None or match[5] not in {stage.value for stage in Stage}:
+        raise ValueError(f"'{text}' is no shader triple, such as dxil-pc-shadermodel6.6-compute")
+    fields: dict[str, Any] = {"stage": Stage(match[5]), "compiler": "clang", "spirv": match[1] == "spirv"}
+    if match[2]:
+        fields["shader_model"] = (int(match[2]), int(match[3]))
+    return fields
+
+
+def _fields(flag: str, value: str, options: Options, directory: str) -> dict[str, Any]:
+    match flag:
+        case "T":
+            return _profile(value)
+        case "triple":
+            return _triple(value)
+        case "E" | "hlsl-entry":
+            return {"entry": value}
+        case "D":
+            name, equals, replacement = value.partition("=")
+            return {"defines": (*options.defines, (name, replacement if equals else "1"))}
+        case "U":
+            return {"defines": (*options.defines, (value, None))}
+        case "I":
+            folder = os.path.normpath(os.path.join(directory, value.replace("\\", "/")))
+            return {"include_folders": (*options.include_folders, folder)}
+        case "FI" | "include":
+            return {"forced_includes": (*options.forced_includes, value)}
+        case "W":
+            return {"warning_flags": (*options.warning_flags, value)}
+        case "HV" | "std":
+            if value.removeprefix("hlsl") not in _LANGUAGE_VERSIONS:
+                raise ValueError(f"'{value}' is no HLSL version; there are {', '.join(_LANGUAGE_VERSIONS)}")
+            return {"language_version": _LANGUAGE_VERSIONS[value.removeprefix("hlsl")]}
+        case "compiler":
+            if value not in ("default", "dxc", "clang"):
+                raise ValueError(f"'{value}' is no compiler; there are default, dxc and clang")
+            return {"compiler": value}
+    return {"root_signature_macro" if flag == "rootsig-define" else "vulkan_environment": value}
+
+
+def _is_flag(word: str, directory: str) -> bool:
+    """`/T` is a flag, and `/tmp/a.hlsl` a file."""
+    if word.startswith("/"):
+        is_path = re.fullmatch(r"/[^=]*\.\w+", word) and not word.startswith(("/Fo", "/Fh", "/Fc", "/Fd"))
+        return not is_path and not os.path.isfile(os.path.join(directory, word))
+    return word.startswith("-") and word != "-"
+
+
+def parse_flags(words: Sequence[str], directory: str, base: Options | None = None) -> Flags:
+    """Apply `words`, without the program's name, over `base`. Relative paths start at `directory`."""
+    options = base or Options()
+    inputs: list[str] = []
+    problems: list[str] = []
+    given: set[str] = set()
+    pending = list(reversed(words))
+    saw_profile = False
+    while pending:
+        word = pending.pop()
+        if not _is_flag(word, directory):
+            inputs.append(os.path.normpath(os.path.join(directory, word)))
+            continue
+        text = word[1:].removeprefix("-")
+        head, equals, tail = text.partition("=")
+        name = head.replace("_", "-")
+        name = _ALIASES.get(name, name)
+        fields: dict[str, Any] = _SETTINGS.get(name, {})
+        if f"-{name}" in SWITCHES:
+            fields = {"switches": options.switches | {f"-{name}"}}
+        elif name in _PASSED_OVER:
+            del pending[max(0, len(pending) - (0 if equals else _PASSED_OVER[name])) :]
+        elif not fields:
+            flag = name if name in _OURS else next(filter(text.startswith, ("HV", "FI", *_OURS_SHORT)), None)
+            if flag is None:
+                continue
+            value = tail if name in _OURS else text[len(flag) :]
+            if not value and not pending:
+                problems.append(f"{word} needs a value")
+                continue
+            saw_profile |= flag == "T"
+            try:
+                fields = _fields(flag, value or pending.pop(), options, directory)
+            except ValueError as error:
+                problems.append(str(error))
+        options = options._replace(**fields)
+        given.update(fields)
+    if options.stage is Stage.LIBRARY:
+        options = options._replace(entry=None)
+    elif saw_profile and options.stage and options.entry is None:
+        options = options._replace(entry="main")
+    return Flags(options, inputs, frozenset(given), problems)

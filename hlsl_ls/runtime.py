@@ -1,0 +1,28 @@
+"""Sets the interpreter up for deep trees and many long-lived objects."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+_STACK_BYTES = 255 * 1024 * 1024
+_RECURSION_LIMIT = 100_000
+
+
+def prepare() -> None:
+    """Threads started from now on have the stack that analysis needs."""
+    threading.stack_size(_STACK_BYTES)
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    # Nearly all that we allocate lives on in caches, so frequent collections would find nothing.
+    gc.set_threshold(100_000, 20, 10)
+
+
+def with_deep_stack(work: Callable[[], _Result]) -> _Result:
+    prepare()
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(work).result()
