@@ -11,7 +11,7 @@ from hlsl_ls.sema import types
 from hlsl_ls.sema.declarations import lookup
 from hlsl_ls.sema.declarations.builtin_symbols import numeric_type
 from hlsl_ls.sema.declarations.builtin_templates import apply_builtin_template, check_object_model
-from hlsl_ls.sema.expressions import check_expression, check_integer
+from hlsl_ls.sema.expressions import check_integer, check_unevaluated
 from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter, TypeName
 from hlsl_ls.sema.types import (
     DEPENDENT,
@@ -54,7 +54,7 @@ def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
 
 def _decltype(checker: Checker, node: nodes.Decltype) -> Type:
     calls, functions, named = len(checker.calls), dict(checker.functions), dict(checker.globals)
-    type_ = check_expression(checker, node.operand).type
+    type_ = check_unevaluated(checker, node.operand).type
     # The operand is never evaluated.
     del checker.calls[calls:]
     checker.functions, checker.globals = functions, named

@@ -277,5 +277,7 @@ def check_static_assert(checker: Checker, node: nodes.StaticAssert) -> None:
                 rules.STATIC_ASSERT, node.condition, "the condition of a static assertion is not constant"
             )
     elif not value[0]:
-        reason = f": {node.message.text}" if isinstance(node.message, nodes.Literal) else ""
+        reason = (
+            f": {node.message.text}" if isinstance(node.message, nodes.Literal) and node.message.text != '""' else ""
+        )
         checker.report_at(rules.STATIC_ASSERT, node, f"static assertion failed{reason}")

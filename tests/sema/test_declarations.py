@@ -1,0 +1,144 @@
+import pytest
+
+from tests.support import check
+
+CASES = {
+    "redefinition": """
+static int a;
+static float a; // error: [redefinition]
+void f(int p, int p) {} // error: [redefinition]
+void g(int p) { int p; } // error: [redefinition]
+void h(int p) { { int p; } int a; }
+struct S { int x; float x; }; // error: [redefinition]
+struct S {}; // error: [redefinition]
+""",
+    "a variable hides a struct": """
+struct Light { int x; };
+static Light Light;
+int f() { struct Light other = Light; return other.x; }
+Light second; // error: [not-a-type]
+""",
+    "prototypes": """
+int f(int a, int b = 2);
+int f(int a, int b) { return a + b; }
+int f(float a) { return 1; }
+int g() { return f(1, 2) + f(1.5f); }
+float g(); // error: [redefinition]
+int g() { return 0; } // error: [redefinition]
+void h(int a = 1, int b) {} // error: [invalid-default-argument]
+""",
+    "methods outside their struct": """
+struct S { int x; int get(int scale = 1); static int zero(); static const int count; };
+int S::get(int scale) { return x * scale; }
+int S::zero() { return 0; }
+const int S::count = 2;
+int S::other() { return x; } // error: [no-matching-declaration]
+int f(S s) { int values[S::count] = {s.get(), S::zero()}; return values[1]; }
+""",
+    "namespaces": """
+namespace A { static int n; namespace B { struct T { int x; }; int read(T t) { return t.x + n; } } }
+namespace C { static int n; }
+int by_argument(A::B::T t) { return read(t); }
+int by_directive() { using namespace A::B; T t = {1}; return t.x; }
+int hidden() { return n; } // error: [undeclared-identifier]
+int by_declaration() { using C::n; return n; }
+using namespace A;
+using namespace C;
+int both() { return n; } // error: [ambiguous-name]
+int missing() { return A::m; } // error: [undeclared-identifier]
+""",
+    "enums": """
+enum Plain { A = 2, B, C = A + B };
+enum class Scoped : uint { A = -1, B };
+_Static_assert(C == 5 && Plain::B == 3, "");
+_Static_assert((uint)Scoped::A == 0xffffffff && (uint)Scoped::B == 0, "");
+_Static_assert(C == 4, ""); // error: [static-assert]
+enum Wrong : float { D }; // error: [invalid-enum]
+enum Again { B }; // error: [redefinition]
+""",
+    "structs": """
+interface Shape { float area(); };
+struct Base { int x; };
+struct Square : Base, Shape { float area() { return x * later(); } int later() { return x; } };
+struct Other {};
+struct Two : Base, Other {}; // error: [invalid-base]
+struct Loop { Loop inner; }; // error: [incomplete-type]
+struct Open { int values[]; }; // error: [invalid-array-size]
+struct Preset { int x = 1; }; // error: [invalid-field]
+struct Nested { typedef int T; }; // error: [misplaced-declaration]
+struct Aliased { using T = int; T x; };
+""",
+    "bit-fields": """
+struct Good { uint a : 3; uint : 0; int b : 32; };
+struct Wide { uint a : 33; }; // error: [invalid-bit-field]
+struct Empty { uint a : 0; }; // error: [invalid-bit-field]
+struct Real { float a : 3; }; // error: [invalid-bit-field]
+""",
+    "modifiers": """
+static uniform float a; // error: [conflicting-modifiers]
+struct S { const int x; }; // error: [invalid-modifier]
+void f() { groupshared int x; } // error: [invalid-modifier]
+unsigned float b; // error: [invalid-type-modifier]
+unorm int c; // error: [invalid-type-modifier]
+globallycoherent Texture2D d; // error: [invalid-modifier]
+globallycoherent RWTexture2D<unorm float4> e;
+_Static_assert(std::is_same<unsigned int2, uint2>::value, "");
+""",
+    "built-in templates": """
+Texture2D a;
+RWTexture2D b; // error: [invalid-template-arguments]
+Buffer<double4> c; // error: [invalid-element-type]
+ConstantBuffer<float4> d; // error: [invalid-element-type]
+struct Holder { Texture2D texture; };
+StructuredBuffer<Holder> e; // error: [invalid-element-type]
+static vector<float, 1025> f; // error: [invalid-dimension]
+static vector<float, 1024> g;
+vector<float, 5> h; // error: [invalid-element-type]
+""",
+    "arrays": """
+static const int sizes[] = {1, 2, 3};
+_Static_assert(sizeof(sizes) == 12, "");
+Texture2D textures[];
+Texture2D grid[2][]; // error: [incomplete-type]
+static int negative[-1]; // error: [invalid-array-size]
+""",
+    "operators": """
+struct S {
+    S operator+(S other) { return other; }
+    void operator+=(S other) {} // error: [invalid-operator]
+    S operator/(S a, S b) { return a; } // error: [invalid-operator]
+};
+S operator-(S a, S b) { return a; } // error: [invalid-operator]
+""",
+    "a typedef keeps const": """
+typedef const int Fixed;
+void f() { Fixed n = 2; float values[n]; }
+typedef const int Fixed;
+typedef float Fixed; // error: [redefinition]
+""",
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_verdicts(name):
+    check(CASES[name])
+
+
+def test_for_shares_its_scope_before_2021():
+    check(
+        """
+int f() {
+    for (int i = 0; i < 2; i++) {}
+    for (int i = 0; i < 3; i++) {} // warning: [for-redefinition]
+    return i;
+}""",
+        "-T lib_6_9 -HV 2018",
+    )
+    check("int f() { for (int i = 0; i < 2; i++) {} return i; } // error: [undeclared-identifier]")
+
+
+def test_auto_takes_the_type_of_its_initializer():
+    check(
+        'void f() { auto x = 1.5; _Static_assert(std::is_same<__decltype(x), float>::value, ""); }',
+        "-T lib_6_9 -HV 202x",
+    )

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.support import check
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (n) return 1; else return 2;",
+        "while (true) { if (n) return 1; }",
+        "for (;;) { switch (n) { case 0: break; default: return 1; } }",
+        "do { return 1; } while (n);",
+        "switch (n) { case 0: case 1: return 1; default: return 2; }",
+        "switch (mode) { case Off: return 0; case On: return 1; }",
+        "if (ENABLED) return 1;",
+        "switch (2) { case 2: return 1; }",
+    ],
+)
+def test_every_path_returns(body):
+    check(f"enum Mode {{ Off, On }}; static const bool ENABLED = true; int f(int n, Mode mode) {{ {body} }}")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "if (n) return 1;",
+        "while (true) { if (n) break; }",
+        "for (int i = 0; i < 2; i++) return 1;",
+        "do { if (n) continue; return 1; } while (n);",
+        "switch (n) { case 0: return 1; }",
+        "switch (n) { case 0: break; default: return 1; }",
+        "discard;",
+    ],
+)
+def test_some_path_does_not_return(body):
+    check(f"int f(int n) {{ {body}\n}} // error: [missing-return]")
+
+
+def test_a_failed_statement_hides_the_missing_return():
+    check("int f() { retrn(1); } // error: [undeclared-identifier]")
+
+
+def test_jumps_and_labels():
+    check(
+        """
+void f(int n) {
+    switch (n) {
+    case 1: continue; // error: [misplaced-jump]
+    case 2 - 1: break; // error: [invalid-case]
+    case n: break; // error: [invalid-case]
+    default: break;
+    default: break; // error: [invalid-case]
+    }
+    break; // error: [misplaced-jump]
+    return n; // error: [return-mismatch]
+}
+int g() { return; } // error: [return-mismatch]
+void h() { return f(1); }
+""",
+    )
+
+
+def test_a_condition_can_declare_a_variable():
+    check(
+        """
+int f(int n) {
+    if (int m = n - 1) return m;
+    while (int k = n--) n -= k;
+    return m; // error: [undeclared-identifier]
+}""",
+    )

@@ -1,0 +1,119 @@
+import pytest
+
+from tests.support import check
+
+SAME = '#define SAME(...) _Static_assert(std::is_same<__VA_ARGS__>::value, "")\n'
+
+CASES = {
+    "deduction": """
+template <typename T> T same(T value) { return value; }
+template <typename T, int N> vector<T, N + 1> longer(vector<T, N> v) { return (T)0; }
+template <typename T, int N> T first(T values[N]) { return values[0]; }
+template <typename T> T element(Buffer<T> buffer) { return buffer[0]; }
+Buffer<uint2> buffer;
+static half values[3];
+SAME(__decltype(same(1)), int);
+SAME(__decltype(same<float>(1)), float);
+SAME(__decltype(longer(int2(1, 2))), int3);
+SAME(__decltype(first(values)), half);
+SAME(__decltype(element(buffer)), uint2);
+""",
+    "the narrowest specialization wins": """
+template <typename A, typename B = A> struct Rank { static const int value = 0; };
+template <typename A> struct Rank<A, A> { static const int value = 1; };
+template <typename A, int N> struct Rank<vector<A, N>, vector<A, N> > { static const int value = 2; };
+template <> struct Rank<float2> { static const int value = 3; };
+_Static_assert(Rank<int, float>::value == 0 && Rank<int>::value == 1, "");
+_Static_assert(Rank<int2>::value == 2 && Rank<float2>::value == 3, "");
+""",
+    "recursion": """
+template <int N> struct Fibonacci { static const int value = Fibonacci<N - 1>::value + Fibonacci<N - 2>::value; };
+template <> struct Fibonacci<1> { static const int value = 1; };
+template <> struct Fibonacci<0> { static const int value = 0; };
+_Static_assert(Fibonacci<40>::value == 102334155, "");
+""",
+    "endless recursion": """
+template <int N> struct Tree { Tree<2 * N> left; Tree<2 * N + 1> right; }; // error: [template-limit]
+static Tree<1> tree;
+""",
+    "members wait until they are needed": """
+template <int N> struct Counter { Counter<N + 1> next() { Counter<N + 1> c; return c; } int bad() { return N.y; } };
+void f() { Counter<0> c; c.next().next(); }
+""",
+    "an instance is checked": """
+template <typename T> int size(T value) { return value.size; } // error: [unknown-member]
+struct Sized { int size; };
+struct Bare {};
+int f(Sized a, Bare b) { return size(a) + size(b); }
+""",
+    "a pattern is checked for names": """
+template <typename T> T f(T value) { return later(value) + vlaue; } // error: [undeclared-identifier]
+""",
+    "definitions come later": """
+template <typename T> T twice(T value);
+template <typename T> struct Box { T value; T get(); template <typename U> U as(); };
+int f(Box<int> box) { return twice(box.get()) + box.as<uint>(); }
+template <typename T> T twice(T value) { return value.nothing; } // error: [invalid-swizzle]
+template <typename T> T Box<T>::get() { return value.nothing; } // error: [invalid-swizzle]
+template <typename T> template <typename U> U Box<T>::as() { return value.nothing; } // error: [invalid-swizzle]
+""",
+    "an explicit specialization replaces the body": """
+template <typename T> int size(T value) { return value.size; }
+template <> int size(float value) { return 4; }
+template <> int size<double>(double value) { return 8; }
+template <> int size(int a, int b) { return 0; } // error: [no-matching-declaration]
+int f() { return size(1.0f) + size((double)1); }
+""",
+    "substitution may fail": """
+#include <enable_if>
+#include <type_traits>
+template <typename T> typename hlsl::enable_if<hlsl::is_vector<T>::value, int>::type kind(T) { return 0; }
+template <typename T> typename hlsl::enable_if<!hlsl::is_vector<T>::value, float>::type kind(T) { return 0; }
+SAME(__decltype(kind(int2(1, 2))), int);
+SAME(__decltype(kind(1)), float);
+""",
+    "aliases and template parameters that are templates": """
+template <typename T> using Pair = vector<T, 2>;
+template <typename T> T second(Pair<T> pair) { return pair.y; }
+SAME(__decltype(second(uint2(1, 2))), uint);
+template <template <typename> class Wrap> struct Of { using type = Wrap<int>; };
+SAME(Of<Pair>::type, int2);
+""",
+    "wrong arguments": """
+template <typename T, int N> struct S {};
+static S<int> few; // error: [invalid-template-arguments]
+static S<int, 1, 2> many; // error: [invalid-template-arguments]
+static S<1, int> swapped; // error: [invalid-template-arguments]
+template <typename T> struct Declared;
+static Declared<int> undefined; // error: [incomplete-type]
+""",
+    "standard headers": """
+#include <type_traits>
+#include <vector_utils>
+_Static_assert(hlsl::is_arithmetic_vector<half3>::value && !hlsl::is_arithmetic<bool>::value, "");
+_Static_assert(hlsl::is_signed<int>::value && !hlsl::is_signed<uint>::value, "");
+SAME(__decltype(hlsl::slice<1, 2>(int4(1, 2, 3, 4))), int2);
+float3 f(float4 v) { return hlsl::slice<3>(v); }
+""",
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_verdicts(name):
+    check(SAME + CASES[name])
+
+
+def test_cooperative_matrices():
+    source = """
+#include <vk/khr/cooperative_matrix.h>
+RWStructuredBuffer<float> data;
+groupshared float scratch[64];
+[numthreads(64, 1, 1)] void main() {
+    using A = vk::khr::CooperativeMatrixA<float, vk::ScopeSubgroup, 16, 4>;
+    using B = vk::khr::CooperativeMatrixB<float, vk::ScopeSubgroup, 4, 8>;
+    using C = vk::khr::CooperativeMatrixAccumulator<float, vk::ScopeSubgroup, 16, 8>;
+    A a = A::Load<vk::CooperativeMatrixLayoutRowMajorKHR>(data, 0, 16);
+    C c = cooperativeMatrixMultiplyAdd(a, B::Splat(1) * 2.0, C::Splat(0));
+    c.Store<vk::CooperativeMatrixLayoutRowMajorKHR>(vk::GetGroupSharedAddress(scratch[0]), 16);
+}"""
+    check(source, "-T cs_6_6 -spirv")
