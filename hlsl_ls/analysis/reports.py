@@ -27,7 +27,7 @@ _LIKELY_MACRO = re.compile(r"\b(?!SV_)[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: bool = True) -> list[Report]:
     """In the order of reading. With `only`, the bodies that other files define are left unchecked.
 
-    `across_functions` adds the checks of entries, bindings and the call graph, which need the bodies that entries reach.
+    `across_functions` adds the checks of entries, bindings and the call graph, which need what entries reach.
     """
     diagnostics = [*_of_heads(unit), *_of_braces(unit), *_of_bodies(unit, only)]
     if across_functions:
@@ -182,7 +182,10 @@ def _presented(unit: Unit, diagnostics: list[tuple[int, Diagnostic]]) -> list[Re
         rule = diagnostic.rule
         if rule.unknown_name and event_index >= unknown_from:
             continue
-        location = _location(unit, diagnostic.place)
+        place = diagnostic.place
+        if rule.quiet_in_macros and isinstance(place, Place) and unit.origin(place.piece, place.start).expansion:
+            continue
+        location = _location(unit, place)
         key = (rule, location, None if diagnostic.place else diagnostic.message)
         severity = severities.of(diagnostic, location, event_index)
         if severity is None or key in found:

@@ -20,7 +20,17 @@ RULES: Final[dict[str, Rule]] = {}
 class Rule:
     """One kind of diagnostic. Making it enters it in `RULES`, so make it once, at the top of a module here."""
 
-    __slots__ = ("code", "example", "explanation", "flag", "flags", "late", "severity", "unknown_name")
+    __slots__ = (
+        "code",
+        "example",
+        "explanation",
+        "flag",
+        "flags",
+        "late",
+        "quiet_in_macros",
+        "severity",
+        "unknown_name",
+    )
 
     def __init__(
         self,
@@ -32,6 +42,7 @@ class Rule:
         flags: str = "",
         flag: str | None = None,
         late: bool = False,
+        quiet_in_macros: bool = False,
         unknown_name: bool = False,
     ) -> None:
         if code in RULES:
@@ -46,6 +57,8 @@ class Rule:
         self.flag = flag
         # Only lowering reports it.
         self.late = late
+        # DXC does not give it for what a macro expands to.
+        self.quiet_in_macros = quiet_in_macros
         # It is about a name that a missing include might have declared, so it is dropped after one.
         self.unknown_name = unknown_name
         RULES[code] = self

@@ -26,7 +26,7 @@ from hlsl_ls.source.places import Location
 from hlsl_ls.source.text import SourceFile
 
 COMMAND_LINE: Final = "<command line>"
-_PREVIEW_HEADERS = re.compile(r"dx/linalg\.h|vk/khr/cooperative_matrix\.h")
+_PREVIEW_HEADERS = re.compile(r"dx/linalg\.h")
 _VARIANTS_KEPT = 4
 
 
