@@ -13,7 +13,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations, Attribute, Semantic
 from hlsl_ls.sema.attribute_values import accept_values, check_combination
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import check_expression, evaluate
+from hlsl_ls.sema.expressions import check_expression, evaluate, is_undecided
 from hlsl_ls.sema.registers import packoffset_of, payload_access_of, register_of
 from hlsl_ls.sema.symbols import Variable
 from hlsl_ls.sema.types import EnumType, ScalarType, Type
@@ -183,7 +183,7 @@ def _argument(
         return _string(expression, node, parameter, record, context)
     leaves = evaluate(expression) if isinstance(expression.type, ScalarType | EnumType) else None
     if leaves is None:
-        if context.function and context.function.is_pattern:
+        if is_undecided(expression):
             return None
         return _reject(node, record, f"a constant {parameter.kind.value}", context)
     value = leaves[0]

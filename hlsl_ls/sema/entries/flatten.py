@@ -81,7 +81,7 @@ class _Cursor(NamedTuple):
 
 
 def signature_of(function: Function, stage: Stage, options: Options, *, patch_constant: bool = False) -> Signature:
-    roles = tuple(_role_of(parameter, stage) for parameter in function.parameters)
+    roles = roles_of(function, stage)
     input_point, output_point = _PATCH_CONSTANT_POINTS if patch_constant else _VALUE_POINTS.get(stage, (None, None))
     elements = list(_elements(function, function.declared_return_type, output_point, 0, options))
     stream = 0
@@ -96,6 +96,10 @@ def signature_of(function: Function, stage: Stage, options: Options, *, patch_co
             )
             stream += role is Role.STREAM
     return Signature(function, roles, tuple(elements))
+
+
+def roles_of(function: Function, stage: Stage) -> tuple[Role, ...]:
+    return tuple(_role_of(parameter, stage) for parameter in function.parameters)
 
 
 def per_vertex_type(parameter: Parameter) -> Type:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from hlsl_ls.builtins.semantics import Interpretation, Point, SystemValue
@@ -150,6 +150,24 @@ class Entry(NamedTuple):
     def threads(self) -> tuple[int, int, int]:
         attribute = self.attribute("numthreads")
         return (attribute.integer(0), attribute.integer(1), attribute.integer(2)) if attribute else (1, 1, 1)
+
+
+class Binding(NamedTuple):
+    """The registers of a resource that survived lowering."""
+
+    symbol: Symbol | None  # None for `$Globals`.
+    kind: str  # "b", "s", "t" or "u".
+    space: int
+    first: int
+    length: int | None  # None if unbounded.
+
+    @property
+    def name(self) -> str:
+        return self.symbol.name if self.symbol else "$Globals"
+
+    @property
+    def end(self) -> float:
+        return inf if self.length is None else self.first + self.length
 
 
 def attribute_of(function: Function, name: str) -> Attribute | None:

@@ -11,8 +11,8 @@ from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Rule
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.model import Element, Entry, Interpolation
-from hlsl_ls.sema.entries.portability import GROUP_INDEX_OUTSIDE_COMPUTE, clang_objects
 from hlsl_ls.sema.entries.wording import either, needs_model, place_of
+from hlsl_ls.sema.portability import GROUP_INDEX_OUTSIDE_COMPUTE, clang_objects
 from hlsl_ls.sema.symbols import Field, Function
 from hlsl_ls.sema.types import BOOL, ScalarKind
 

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from hlsl_ls.diagnostics.entries import SEMANTIC_UNSUPPORTED_IN_STAGE, UNSUPPORTED_IN_CLANG
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule, Severity
 from hlsl_ls.options.options import Options
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.context import Context
+from hlsl_ls.sema.types import ArrayType
 from hlsl_ls.source.places import Place
 
 
@@ -36,3 +39,12 @@ def clang_objects(stricter: StricterRule, place: Place, subject: str, options: O
         yield Diagnostic(stricter.rule, place, message)
     elif options.compiler == "default":
         yield Diagnostic(stricter.rule, place, f"{message} (in Clang; DXC accepts it)", severity=Severity.WARNING)
+
+
+def check_portable_call(call: tree.IntrinsicCall, context: Context) -> None:
+    intrinsic = call.intrinsic
+    if intrinsic.owner.endswith("ByteAddressBuffer") and intrinsic.name in ("Load", "Store"):
+        value = call if intrinsic.name == "Load" else call.arguments[-1]
+        if isinstance(value.type, ArrayType):
+            place = context.place(call.start, call.end)
+            context.diagnostics += clang_objects(ARRAY_IN_BYTE_ADDRESS_BUFFER, place, intrinsic.name, context.options)

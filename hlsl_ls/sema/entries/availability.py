@@ -1,0 +1,110 @@
+"""Whether an entry point's stage and shader model have the intrinsics that it reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hlsl_ls.builtins.records import Category, Intrinsic
+from hlsl_ls.diagnostics import entries as rules
+from hlsl_ls.diagnostics.rule import Rule
+from hlsl_ls.options.options import Options
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.wording import either, needs_model
+from hlsl_ls.sema.expressions import evaluate
+from hlsl_ls.sema.types import ObjectType
+
+Problem = tuple[Rule, str]
+
+_GROUPED = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION, Stage.NODE)
+_UAV_MEMORY, _GROUP_SHARED_MEMORY, _NODE_MEMORY, _ALL_MEMORY = 1, 2, 12, 15
+_GROUP_SYNC, _GROUP_SCOPE, _DEVICE_SCOPE = 1, 2, 4
+_FORCE_OMM_2_STATE = 0x400
+_ALLOW_OPACITY_MICROMAPS = 1
+
+
+def unavailable(intrinsic: Intrinsic, entry: Entry | None, options: Options) -> Problem | None:
+    """Why the intrinsic cannot run there. With no entry, as in an exported function, only the shader model counts."""
+    name = f"'{intrinsic.name}'"
+    if options.shader_model < intrinsic.model:
+        return rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model(name, intrinsic.model)
+    if entry and intrinsic.stages and entry.stage.value not in intrinsic.stages:
+        stages = either([stage.value for stage in Stage if stage.value in intrinsic.stages])
+        return rules.UNAVAILABLE_IN_STAGE, f"{name} is unavailable in {entry.stage.value} shaders, requires {stages}"
+    return _derivative_problem(name, entry, options) if entry and intrinsic.derivative else None
+
+
+def early_problems(call: tree.IntrinsicCall, entry: Entry | None, options: Options) -> Iterator[Problem]:
+    """What DXC holds against a call that is reached, even if it never runs."""
+    intrinsic: Intrinsic = call.intrinsic
+    compares = intrinsic.name.startswith("CalculateLevelOfDetail") and "Comparison" in str(call.arguments[0].type)
+    if compares and options.shader_model < (6, 8):
+        yield rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model(f"'{intrinsic.name}' with a comparison sampler", (6, 8))
+    elif (compares or intrinsic.checked_early) and (problem := unavailable(intrinsic, entry, options)):
+        yield problem
+    elif intrinsic.name == "Barrier":
+        yield from ((rules.INVALID_BARRIER, message) for message in _barrier_problems(call, entry))
+    elif intrinsic.name == "TraceRayInline":
+        yield from _ray_query_problems(call, options)
+
+
+def _derivative_problem(name: str, entry: Entry, options: Options) -> Problem | None:
+    if entry.stage not in _GROUPED:
+        return None
+    if options.shader_model < (6, 6):
+        return rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model(f"{name} in a {entry.stage.value} shader", (6, 6))
+    if entry.node and entry.node.launch == "thread":
+        return rules.UNAVAILABLE_IN_STAGE, f"{name} needs derivatives, which a thread node lacks"
+    x, y, z = entry.threads
+    if x % 4 if (y, z) == (1, 1) else x % 2 or y % 2:
+        return rules.UNAVAILABLE_IN_STAGE, f"{name} needs threads in quads: x a multiple of 4, or both x and y even"
+    return None
+
+
+def _constant(argument: tree.Expression) -> int | None:
+    leaves = evaluate(argument)
+    return int(leaves[0]) if leaves else None
+
+
+def _barrier_problems(call: tree.IntrinsicCall, entry: Entry | None) -> Iterator[str]:
+    has_group = entry is None or (entry.stage in _GROUPED and not (entry.node and entry.node.launch == "thread"))
+    is_node = entry is None or entry.stage is Stage.NODE
+    missing = (0 if has_group else _GROUP_SHARED_MEMORY) | (0 if is_node else _NODE_MEMORY)
+    memory = _constant(call.arguments[0])
+    if memory is not None and memory != _ALL_MEMORY:
+        if memory & missing & _GROUP_SHARED_MEMORY:
+            yield "GROUP_SHARED_MEMORY needs a stage with thread groups"
+        if memory & missing & _NODE_MEMORY:
+            yield "NODE_INPUT_MEMORY and NODE_OUTPUT_MEMORY need a node shader"
+    semantics = _constant(call.arguments[1]) or 0
+    if semantics & (_GROUP_SYNC | _GROUP_SCOPE) and not has_group:
+        yield "GROUP_SYNC and GROUP_SCOPE need a stage with thread groups"
+    scopes = _scopes_of(call.arguments[0], memory)
+    for flag, name in ((_DEVICE_SCOPE, "DEVICE_SCOPE"), (_GROUP_SCOPE, "GROUP_SCOPE")):
+        if semantics & flag & ~scopes:
+            yield f"{name} is given, but none of the memory has that scope"
+
+
+def _scopes_of(argument: tree.Expression, memory: int | None) -> int:
+    """The scopes at which the memory that a barrier names is visible."""
+    if isinstance(argument.type, ObjectType) and argument.type.record.category in (
+        Category.NODE_INPUT,
+        Category.NODE_OUTPUT_RECORDS,
+    ):
+        if "Dispatch" not in argument.type.name:
+            return _GROUP_SCOPE if "Group" in argument.type.name else 0
+    elif memory is not None and not memory & (_UAV_MEMORY | _NODE_MEMORY):
+        return _GROUP_SCOPE if memory else 0
+    return _GROUP_SCOPE | _DEVICE_SCOPE
+
+
+def _ray_query_problems(call: tree.IntrinsicCall, options: Options) -> Iterator[Problem]:
+    query = call.receiver.type if call.receiver else None
+    flags = query.arguments[-1] if isinstance(query, ObjectType) else None
+    if not isinstance(flags, int):
+        return
+    if (_constant(call.arguments[1]) or 0) & _FORCE_OMM_2_STATE and not flags & _ALLOW_OPACITY_MICROMAPS:
+        yield rules.INVALID_RAY_QUERY_FLAGS, "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"
+    elif flags and options.shader_model < (6, 9):
+        yield rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model("a RayQuery with query flags", (6, 9))

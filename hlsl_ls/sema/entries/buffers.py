@@ -1,0 +1,60 @@
+"""The rules for explicit offsets in constant buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from hlsl_ls.diagnostics import annotations as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.sema.entries.wording import place_of
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.layout import Packing, Use, explicit_offset, layout_of, packing_for
+from hlsl_ls.sema.symbols import Buffer, Storage, Variable
+from hlsl_ls.sema.types import NumericType, innermost
+
+
+def check_buffers(program: Program) -> Iterator[Diagnostic]:
+    options = program.options
+    # For DXIL, DXC compares the members' sizes without their padding.
+    packing = packing_for(Use.CONSTANT_BUFFER, options) if options.spirv else Packing.NATURAL
+    for symbol in program.symbols:
+        if isinstance(symbol, Buffer):
+            placed = [member for member in symbol.members if member.annotations.packoffset]
+            if len(placed) == len(symbol.members) or options.spirv:
+                yield from _check_overlaps(placed, packing)
+            if 0 < len(placed) < len(symbol.members):
+                yield Diagnostic(rules.PACKOFFSET_MIX, symbol.place, "only some members have a packoffset")
+    placed = [variable for variable in loose_uniforms(program) if variable.annotations.register]
+    if options.spirv:
+        yield from _check_overlaps([each for each in placed if _kind_of(each) == "c"], packing)
+        return
+    for variable in placed:
+        register = variable.annotations.register
+        if register and register.space is not None and isinstance(innermost(variable.type), NumericType):
+            yield Diagnostic(rules.INVALID_REGISTER, register.place, "a global constant cannot have a register space")
+
+
+def loose_uniforms(program: Program) -> list[Variable]:
+    """Resources, and the members of `$Globals`."""
+    return [
+        symbol
+        for symbol in program.symbols
+        if isinstance(symbol, Variable) and symbol.storage is Storage.UNIFORM and symbol.buffer is None
+    ]
+
+
+def _kind_of(variable: Variable) -> str | None:
+    return variable.annotations.register.kind if variable.annotations.register else None
+
+
+def _check_overlaps(variables: Sequence[Variable], packing: Packing) -> Iterator[Diagnostic]:
+    placed = [(offset, index) for index, each in enumerate(variables) if (offset := explicit_offset(each)) is not None]
+    furthest: tuple[int, int, int] | None = None  # The end, start and index of the member that reaches furthest.
+    for start, index in sorted(placed):
+        # DXC lets members start at the very same offset, as aliases of each other.
+        if furthest and furthest[1] < start < furthest[0]:
+            earlier, later = (variables[position] for position in sorted((index, furthest[2])))
+            notes = (Note(place_of(earlier), f"'{earlier.name}' is here"),)
+            yield Diagnostic(rules.PACKOFFSET_OVERLAP, later.place, f"'{later.name}' overlaps '{earlier.name}'", notes)
+        span = (start + layout_of(variables[index].declared_type, packing).size, start, index)
+        furthest = max(furthest or span, span)

@@ -1,0 +1,96 @@
+"""Which functions an entry point reaches, and by what path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hlsl_ls.builtins.records import Intrinsic
+from hlsl_ls.diagnostics.rule import Note
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.results import Body
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.source.places import Place
+
+# Intrinsics that some check looks for, besides those whose record says `checked_early`.
+_WATCHED = frozenset(
+    (
+        "Barrier",
+        "CalculateLevelOfDetail",
+        "CalculateLevelOfDetailUnclamped",
+        "DispatchMesh",
+        "TraceRay",
+        "TraceRayInline",
+    )
+)
+
+
+class Summary(NamedTuple):
+    body: Body
+    callees: dict[Function, Place]  # Definitions, each with its first call.
+    watched: frozenset[str]
+
+
+class Reach(NamedTuple):
+    callers: dict[Function, Function | None]  # Each function reached, with the one that it was first reached from.
+    recursive: list[Function]  # Those that are entered again while they run.
+    watching: list[tuple[Function, Summary]]  # Those that call a watched intrinsic.
+
+
+class CallGraph:
+    """Outlives edits of bodies: each is summarized again only when it changes. A changed head needs a new graph."""
+
+    def __init__(self) -> None:
+        self._summaries: dict[Function, Summary] = {}
+
+    def reach(self, program: Program, roots: Iterable[Function]) -> Reach:
+        reach = Reach({}, [], [])
+        running: set[Function] = set()
+        stack: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(roots))]
+        while stack:
+            caller, pending = stack[-1]
+            for function in pending:
+                if function not in reach.callers:
+                    reach.callers[function] = caller
+                    summary = self._summary(program, function)
+                    if summary and summary.watched:
+                        reach.watching.append((function, summary))
+                    if summary and summary.callees:
+                        running.add(function)
+                        stack.append((function, iter(summary.callees)))
+                        break
+                elif function in running and function not in reach.recursive:
+                    reach.recursive.append(function)
+            else:
+                stack.pop()
+                running.discard(caller)
+        return reach
+
+    def path_to(self, reach: Reach, function: Function) -> tuple[Note, ...]:
+        """The calls that lead from a root to `function`, in order."""
+        notes = []
+        while (caller := reach.callers[function]) is not None:
+            notes.append(Note(self._summaries[caller].callees[function], f"'{caller.name}' calls '{function.name}'"))
+            function = caller
+        return tuple(reversed(notes))
+
+    def _summary(self, program: Program, function: Function) -> Summary | None:
+        body = program.body(function)
+        if body is None:
+            return None
+        summary = self._summaries.get(function)
+        if summary is None or summary.body is not body:
+            summary = self._summaries[function] = _summarize(program, body)
+        return summary
+
+
+def _summarize(program: Program, body: Body) -> Summary:
+    callees: dict[Function, Place] = {}
+    watched = []
+    for start, end, callee in body.calls:
+        if isinstance(callee, Intrinsic):
+            if callee.checked_early or callee.name in _WATCHED:
+                watched.append(callee.name)
+        elif (definition := program.definition(callee)) and definition not in callees:
+            callees[definition] = Place(body.piece, start, end)
+    return Summary(body, callees, frozenset(watched))

@@ -1,0 +1,41 @@
+"""Applies, to one entry point, every rule that needs no function body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hlsl_ls.diagnostics.rule import Diagnostic
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries import rays, root_signatures, signature_rules, stage_rules, tessellation, vulkan, work_graphs
+from hlsl_ls.sema.entries.model import RAY_STAGES, Entry
+from hlsl_ls.sema.environment import Program
+
+_TESSELLATION = (Stage.HULL, Stage.DOMAIN)
+
+
+def check_declared(entry: Entry, program: Program, *, is_compiled: bool) -> Iterator[Diagnostic]:
+    """What holds of any function marked as an entry, whichever one is being compiled."""
+    yield from stage_rules.check_declaration(entry, program.options, is_compiled=is_compiled)
+    if entry.stage in RAY_STAGES:
+        yield from rays.check_ray_shader(entry)
+    elif entry.node:
+        yield from work_graphs.check_node(entry, entry.node)
+
+
+def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
+    options = program.options
+    yield from check_declared(entry, program, is_compiled=True)
+    yield from signature_rules.check_meanings(entry, options)
+    yield from signature_rules.check_portability(entry, options)
+    if entry.stage in _TESSELLATION:
+        yield from tessellation.check_patches(entry, program)
+    if payload := rays.payload_of(entry):
+        yield from rays.check_payload(payload.type, payload.place, options)
+    if options.spirv:
+        yield from vulkan.check_entry(entry)
+        return
+    yield from stage_rules.check_dxil_stage(entry)
+    yield from signature_rules.check_dxil_signatures(entry)
+    yield from root_signatures.check_root_signature(entry, program)
+    if entry.stage in _TESSELLATION:
+        yield from tessellation.check_dxil_tessellation(entry)

@@ -1,0 +1,108 @@
+"""Finds a program's entry points, and checks what they reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from hlsl_ls.diagnostics.entries import INVALID_PATCH_CONSTANT_FUNCTION, RECURSION
+from hlsl_ls.diagnostics.rule import Diagnostic
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.entries import rays
+from hlsl_ls.sema.entries.availability import early_problems
+from hlsl_ls.sema.entries.building import build_entry
+from hlsl_ls.sema.entries.call_graph import Reach
+from hlsl_ls.sema.entries.inference import implied_stage
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.outline import Outline, outline_of
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.source.places import Place
+
+
+def find_entries(program: Program) -> list[Entry]:
+    outline = outline_of(program)
+    if not any(entry.guessed for entry in outline.candidates):
+        return outline.candidates
+    return [entry for entry, _ in _entries_with_reach(program, outline)]
+
+
+def check_program(program: Program) -> list[Diagnostic]:
+    outline = outline_of(program)
+    found = list(outline.diagnostics)
+    for entry, reach in _entries_with_reach(program, outline):
+        found += outline.diagnostics_of(entry, program)
+        if Stage.LIBRARY not in entry.alternatives:
+            found += _check_reach(program, outline, reach, None if entry.alternatives else entry)
+            found += _check_entry_body(program, outline, entry, reach)
+    if outline.exports:
+        found += _check_reach(program, outline, outline.graph.reach(program, outline.exports), None)
+    return _one_per_place(found)
+
+
+def reach_of(program: Program, outline: Outline, entry: Entry) -> Reach:
+    patch_constant = (entry.patch_constant.function,) if entry.patch_constant else ()
+    return outline.graph.reach(program, (entry.function, *patch_constant, *outline.initializers))
+
+
+def _entries_with_reach(program: Program, outline: Outline) -> Iterator[tuple[Entry, Reach]]:
+    """Bodies settle two things about a guess: whether it is only a helper, and whether it launches meshes."""
+    reaches = [(entry, reach_of(program, outline, entry)) for entry in outline.candidates]
+    doubtful = {entry.function for entry, _ in reaches if entry.guessed and not implied_stage(entry.function)}
+    helpers = {
+        function
+        for _, reach in reaches
+        for function in doubtful & reach.callers.keys()
+        if reach.callers[function] is not None
+    }
+    for entry, reach in reaches:
+        if entry.function in helpers:
+            continue
+        if entry.guessed and entry.stage is Stage.COMPUTE and _calls(reach, "DispatchMesh"):
+            amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
+            yield amplification._replace(guessed=True, alternatives=entry.alternatives), reach
+        else:
+            yield entry, reach
+
+
+def _calls(reach: Reach, intrinsic: str) -> bool:
+    return any(intrinsic in summary.watched for _, summary in reach.watching)
+
+
+def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry | None) -> Iterator[Diagnostic]:
+    """`entry` is None where the stage is not known."""
+    for function in reach.recursive:
+        message = f"recursive functions are not allowed: '{function.qualified_name}' calls itself"
+        yield Diagnostic(RECURSION, function.place, message, outline.graph.path_to(reach, function))
+    for function, summary in reach.watching:
+        for node in tree.walk(summary.body.block):
+            if isinstance(node, tree.IntrinsicCall) and node.intrinsic.name in summary.watched:
+                place = Place(summary.body.piece, node.start, node.end)
+                for rule, message in early_problems(node, entry, program.options):
+                    yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
+                if node.intrinsic.name == "TraceRay":
+                    yield from rays.check_payload(node.arguments[-1].type, place, program.options)
+
+
+def _check_entry_body(program: Program, outline: Outline, entry: Entry, reach: Reach) -> Iterator[Diagnostic]:
+    if entry.patch_constant and not reach.recursive:
+        yield from _check_separate(program, outline, entry.function, entry.patch_constant.function)
+    body = program.body(entry.function) if rays.payload_of(entry) and rays.qualifiers_apply(program.options) else None
+    if body:
+        yield from rays.check_payload_access(entry, body.block, body.piece)
+
+
+def _check_separate(program: Program, outline: Outline, hull: Function, constants: Function) -> Iterator[Diagnostic]:
+    for caller, callee in ((hull, constants), (constants, hull)):
+        reach = outline.graph.reach(program, (caller,))
+        if callee in reach.callers:
+            message = f"a hull shader and its patch constant function run apart: '{caller.name}' calls '{callee.name}'"
+            yield Diagnostic(INVALID_PATCH_CONSTANT_FUNCTION, hull.place, message, outline.graph.path_to(reach, callee))
+
+
+def _one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Several entries may share one faulty struct or helper. Messages about one entry's name are all kept."""
+    kept: dict[tuple[object, ...], Diagnostic] = {}
+    for diagnostic in diagnostics:
+        kept.setdefault((diagnostic.rule, diagnostic.place, "" if diagnostic.notes else diagnostic.message), diagnostic)
+    return list(kept.values())

@@ -1,0 +1,146 @@
+"""The rules that only SPIR-V has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+
+from hlsl_ls.builtins.records import Category
+from hlsl_ls.builtins.semantics import Point
+from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, INVALID_VULKAN_LOCATION
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.entries.buffers import loose_uniforms
+from hlsl_ls.sema.entries.contents import contained_fields, contained_types
+from hlsl_ls.sema.entries.model import Element, Entry
+from hlsl_ls.sema.entries.signature_rules import VULKAN_BUILTIN_ATTRIBUTES, system_name
+from hlsl_ls.sema.entries.wording import place_of
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.expressions import evaluate, is_undecided
+from hlsl_ls.sema.symbols import Buffer, Symbol, Variable
+from hlsl_ls.sema.types import MatrixType, NumericType, ObjectType, ScalarType, StructType, VectorType, innermost
+
+_BLOCK_CATEGORIES = (Category.STRUCTURED_BUFFER, Category.RAW_BUFFER, Category.CONSTANT_BUFFER)
+_SHARED_WITH_HULL_SHADER = (Point.HULL_CONTROL_POINT_IN, Point.HULL_CONTROL_POINT_OUT)
+
+
+def check_entry(entry: Entry) -> Iterator[Diagnostic]:
+    for face in ("front", "back"):
+        modes = [each for each in entry.function.annotations.attributes if each.name.endswith(face)]
+        for mode in modes[1:]:
+            message = f"only one stencil_ref mode may be given for {face} faces"
+            yield Diagnostic(INVALID_VULKAN_DECLARATION, mode.place, message)
+    extra = entry.patch_constant.elements if entry.patch_constant else ()
+    elements = (*entry.signature.elements, *(each for each in extra if each.point not in _SHARED_WITH_HULL_SHADER))
+    located = [element for element in elements if _needs_location(element)]
+    for element in located:
+        yield from _check_blend_index(element)
+    for direction, is_output in (("input", False), ("output", True)):
+        yield from _check_locations([each for each in located if each.point.is_output == is_output], direction)
+
+
+def check_globals(program: Program) -> Iterator[Diagnostic]:
+    push_constants = []
+    for symbol in program.symbols:
+        if isinstance(symbol, Buffer):
+            yield from _check_matrices(symbol.members)
+        elif isinstance(symbol, Variable) and symbol.annotations.attribute("vk::constant_id"):
+            yield from _check_specialization_constant(symbol)
+    for variable in loose_uniforms(program):
+        yield from _check_uniform(variable)
+        if variable.annotations.attribute("vk::push_constant"):
+            push_constants.append(variable)
+    for variable in push_constants[1:]:
+        notes = (Note(place_of(push_constants[0]), "the first one is here"),)
+        yield Diagnostic(INVALID_VULKAN_DECLARATION, variable.place, "there may be only one push constant block", notes)
+
+
+def _invalid(symbol: Symbol, message: str) -> Diagnostic:
+    return Diagnostic(INVALID_VULKAN_DECLARATION, symbol.place, message)
+
+
+def _needs_location(element: Element) -> bool:
+    is_builtin = system_name(element) not in ("", "SV_Target") or any(map(element.attribute, VULKAN_BUILTIN_ATTRIBUTES))
+    return element.interpretation is not None and not is_builtin
+
+
+def _check_blend_index(element: Element) -> Iterator[Diagnostic]:
+    index, location = element.attribute("vk::index"), element.attribute("vk::location")
+    if index is None:
+        return
+    if element.point is not Point.PIXEL_OUT:
+        yield Diagnostic(INVALID_VULKAN_LOCATION, index.place, "vk::index is only for the outputs of a pixel shader")
+    elif location is None or location.integer() != 0 or index.integer() not in (0, 1):
+        message = "dual-source blending needs vk::location(0), and vk::index 0 or 1"
+        yield Diagnostic(INVALID_VULKAN_LOCATION, index.place, message)
+
+
+def _check_locations(elements: list[Element], direction: str) -> Iterator[Diagnostic]:
+    if not any(element.attribute("vk::location") for element in elements):
+        return
+    taken: dict[tuple[int, int, int], Element] = {}
+    for element in elements:
+        location, index = element.attribute("vk::location"), element.attribute("vk::index")
+        if location is None:
+            message = f"'{element.declaration.name}' needs a vk::location, since another {direction} has one"
+            yield Diagnostic(INVALID_VULKAN_LOCATION, element.declaration.place, message)
+            continue
+        for offset in range(_location_count(element)):
+            number = location.integer() + offset
+            other = taken.setdefault((number, index.integer() if index else 0, element.stream), element)
+            if other.declaration is not element.declaration:
+                message = f"{direction} location {number} is already taken by '{other.declaration.name}'"
+                yield Diagnostic(INVALID_VULKAN_LOCATION, location.place, message)
+                break
+
+
+def _location_count(element: Element) -> int:
+    type_ = element.type
+    return prod(element.dimensions) * (type_.rows if isinstance(type_, MatrixType) and type_.columns > 1 else 1)
+
+
+def _check_specialization_constant(variable: Variable) -> Iterator[Diagnostic]:
+    initializer = variable.initializer
+    if "static" in variable.modifiers:
+        yield _invalid(variable, "a specialization constant cannot be static")
+    elif isinstance(variable.type, ScalarType) and variable.type.size == 8:
+        yield _invalid(variable, f"a specialization constant cannot be of type '{variable.type}'")
+    elif initializer is None:
+        yield _invalid(variable, "a specialization constant needs a default value")
+    elif not _is_literal(initializer) and not is_undecided(initializer):
+        yield _invalid(variable, "the default value of a specialization constant must be a literal")
+
+
+def _is_literal(initializer: tree.Expression) -> bool:
+    has_arithmetic = any(isinstance(node, tree.Binary) for node in tree.walk(initializer))
+    return evaluate(initializer) is not None and not has_arithmetic
+
+
+def _check_uniform(variable: Variable) -> Iterator[Diagnostic]:
+    type_, annotations = innermost(variable.type), variable.annotations
+    parts = contained_types(type_)
+    resources = [part for part in parts if isinstance(part, ObjectType) and part.record.resource_class]
+    if annotations.attribute("vk::binding") and parts and all(isinstance(part, NumericType) for part in parts):
+        yield _invalid(variable, f"'{variable.name}' goes into $Globals, so it cannot have a vk::binding")
+    if annotations.attribute("vk::combinedimagesampler") and not (
+        annotations.attribute("vk::binding") or annotations.register
+    ):
+        yield _invalid(variable, "vk::combinedImageSampler needs a vk::binding or a register")
+    if isinstance(type_, StructType) and resources:
+        if any(isinstance(part, NumericType) for part in parts):
+            yield _invalid(variable, "a global struct cannot hold both resources and other data")
+        elif any(resource.record.category in _BLOCK_CATEGORIES for resource in resources):
+            yield _invalid(variable, "a global struct cannot hold structured, byte address or constant buffers")
+    elif isinstance(type_, ObjectType) and type_.element and not type_.element.is_unknown:
+        if type_.record.category is Category.SUBPASS_INPUT and not isinstance(type_.element, ScalarType | VectorType):
+            yield _invalid(variable, "a subpass input holds a scalar or a vector")
+        elif type_.record.category in _BLOCK_CATEGORIES:
+            yield from _check_matrices(list(contained_fields(type_.element)))
+
+
+def _check_matrices(members: list[Variable]) -> Iterator[Diagnostic]:
+    for variable in (*members, *(field for member in members for field in contained_fields(member.type))):
+        type_ = innermost(variable.declared_type)
+        is_matrix = isinstance(type_, MatrixType) and type_.rows > 1 and type_.columns > 1
+        if isinstance(type_, MatrixType) and is_matrix and not type_.scalar.is_float and not type_.row_major:
+            yield _invalid(variable, "in a buffer, a matrix of integers or bools must be 'row_major'")
