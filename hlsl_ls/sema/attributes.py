@@ -174,7 +174,7 @@ def _argument(
     """None if it is wrong, which has been reported, or depends on a template's parameters."""
     if parameter.kind is Argument.NAME:
         return node.text if isinstance(node, nodes.Name) else _reject(node, record, "a parameter's name", context)
-    expression = check_expression(node, context)
+    expression = check_expression(context, node)
     if expression.type.is_unknown:
         return None
     if parameter.kind is Argument.EXPRESSION:

@@ -77,7 +77,7 @@ def _read_register(node: nodes.Register, words: list[nodes.Name], context: Conte
 
 
 def _register_offset(node: nodes.Expression, context: Context) -> int:
-    expression = check_expression(node, context)
+    expression = check_expression(context, node)
     leaves = evaluate(expression)
     if leaves and 0 <= leaves[0] < 2**32:
         return int(leaves[0])
