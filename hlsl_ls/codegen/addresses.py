@@ -82,6 +82,15 @@ class Held(Address):
         return self.value
 
 
+class _NoBits(Held):
+    """A bit-field of width 0."""
+
+    __slots__ = ()
+
+    def store(self, emitter: FunctionEmitter, value: Value) -> None:
+        """There is nowhere to put it."""
+
+
 class Memory(Address):
     """`indices` lead into what `root` points to, which is of type `whole`. They become one GEP when it is needed."""
 
@@ -126,6 +135,8 @@ class Memory(Address):
     def member(self, emitter: FunctionEmitter, member: Field | StructType) -> Address:
         if not isinstance(member, Field):
             return self.slot(emitter, member, 0)
+        if member.bit_width == 0:
+            return _NoBits(member.type, zero(emitter.types.value(member.type)))
         assert isinstance(self.type, StructType)
         number, bit_offset = slots_of(self.type).positions[member]
         slot = self.slot(emitter, slot_type(member), number)

@@ -11,7 +11,7 @@ from hlsl_ls.codegen import branching, calls
 from hlsl_ls.codegen.addresses import Address, Memory, indexed_type
 from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves
 from hlsl_ls.codegen.constants import memory_constant
-from hlsl_ls.codegen.types import as_numeric, is_aggregate, slots_of, stored_alike
+from hlsl_ls.codegen.types import as_numeric, is_aggregate, stored_alike
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import Constant, Value, i32, undef
 from hlsl_ls.sema import tree
@@ -35,7 +35,7 @@ def leaf_count(type_: Type) -> int:
     if isinstance(type_, ArrayType):
         return leaf_count(type_.element) * (type_.length or 0)
     if isinstance(type_, StructType):
-        return sum(leaf_count(field.type) for field in type_.all_fields() if field.bit_width != 0)
+        return sum(leaf_count(field.type) for field in type_.all_fields())
     return type_.count if isinstance(type_, NumericType) else 1
 
 
@@ -51,7 +51,7 @@ def parts_of(emitter: FunctionEmitter, address: Address) -> Iterator[Address]:
     elif isinstance(type_, StructType):
         if type_.base:
             yield from parts_of(emitter, address.member(emitter, type_.base))
-        for field in slots_of(type_).positions:
+        for field in type_.fields:
             yield from parts_of(emitter, address.member(emitter, field))
     else:
         yield address
@@ -62,7 +62,11 @@ def copy(emitter: FunctionEmitter, destination: Address, source: Address) -> Non
     if not is_aggregate(source.type):
         destination.store(emitter, source.load(emitter))
     elif destination.__class__ is source.__class__ is Memory and stored_alike(destination.type, source.type):
-        emitter.builder.copy(emitter.types.memory(source.type), destination.pointer(emitter), source.pointer(emitter))
+        builder, stored = emitter.builder, emitter.types.memory(source.type)
+        if emitter.for_view:
+            builder.store(builder.load(stored, source.pointer(emitter)), destination.pointer(emitter))
+        else:
+            builder.copy(stored, destination.pointer(emitter), source.pointer(emitter))
     else:
         for target, part in zip(parts_of(emitter, destination), parts_of(emitter, source), strict=True):
             target.store(emitter, part.load(emitter))

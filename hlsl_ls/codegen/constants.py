@@ -54,11 +54,13 @@ def _take(types: Types, declared: Type, leaves: Iterator[Number]) -> Value:
 def _take_fields(types: Types, struct: StructType, leaves: Iterator[Number]) -> list[Value]:
     elements = [_take(types, struct.base, leaves)] if struct.base else []
     word = 0
-    for field, (index, bit_offset) in slots_of(struct).positions.items():
-        if not field.bit_width:
+    for field in struct.fields:
+        if field.bit_width is None:
             elements.append(_take(types, field.declared_type, leaves))
             continue
         bits = int(next(leaves)) & ((1 << field.bit_width) - 1)
-        word = (word if bit_offset else 0) | bits << bit_offset
-        elements[index:] = [constant(types.memory(field.type), word)]
+        if field.bit_width:
+            index, bit_offset = slots_of(struct).positions[field]
+            word = (word if bit_offset else 0) | bits << bit_offset
+            elements[index:] = [constant(types.memory(field.type), word)]
     return elements

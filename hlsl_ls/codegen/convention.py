@@ -13,6 +13,16 @@ from hlsl_ls.sema.types import ObjectType, Type
 GROUPSHARED_SPACE: Final = 3
 
 
+class PointerArgument(Argument):
+    """One whose attribute names the type that it points to."""
+
+    __slots__ = ("pointee",)
+
+    def __init__(self, name: str, attribute: str, pointee: ir.Type) -> None:
+        super().__init__(ir.PTR, name, f"{attribute}({pointee})")
+        self.pointee = pointee
+
+
 def is_indirect(type_: Type, for_view: bool = False) -> bool:
     """Whether a value travels by pointer. LLVM lets only intrinsics take a bare handle."""
     return is_aggregate(type_) or (for_view and isinstance(type_, ObjectType))
@@ -29,11 +39,10 @@ def by_pointer(parameter: Parameter, for_view: bool = False) -> bool:
 
 
 def signature(types: Types, function: Function, for_view: bool = False) -> tuple[ir.Type, list[Argument]]:
-    arguments = []
+    arguments: list[Argument] = []
     result = types.value(function.return_type)
     if is_indirect(function.return_type, for_view):
-        attributes = f"noalias sret({types.memory(function.declared_return_type)})"
-        arguments.append(Argument(ir.PTR, "agg.result", attributes))
+        arguments.append(PointerArgument("agg.result", "noalias sret", types.memory(function.declared_return_type)))
         result = ir.VOID
     if function.has_this:
         arguments.append(Argument(ir.PTR, "this"))
@@ -46,5 +55,5 @@ def _argument(types: Types, parameter: Parameter, for_view: bool) -> Argument:
     if parameter.is_out:
         return Argument(ir.PTR, parameter.name, "noalias")
     if is_indirect(parameter.type, for_view):
-        return Argument(ir.PTR, parameter.name, f"byval({types.memory(parameter.declared_type)})")
+        return PointerArgument(parameter.name, "byval", types.memory(parameter.declared_type))
     return Argument(types.value(parameter.type), parameter.name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Variable
@@ -44,6 +45,10 @@ _Path = tuple[str | tuple[TemplateArgument, ...], ...]
 
 def function_name(function: Function) -> str:
     return "_Z" + _Mangler().encoding(function)
+
+
+def free_function_name(name: str, parameters: Sequence[Type]) -> str:
+    return "_Z" + _identifier(name) + "".join(map(_Mangler().type, parameters))
 
 
 def variable_name(variable: Variable, inside: Function | None = None) -> str:

@@ -23,7 +23,7 @@ from hlsl_ls.sema.types import Type
 
 
 class ModuleGenerator:
-    """Gives the passes their input. `view.ViewGenerator` is the variant that is printed."""
+    """Gives the passes their input. `view.generator.ViewGenerator` is the variant that is printed."""
 
     for_view = False
 
@@ -100,7 +100,9 @@ class ModuleGenerator:
             found = self.declare_static(variable, variable.initializer, None)
         return found
 
-    def declare_static(self, variable: Variable, initializer: tree.Expression | None, inside: Function | None) -> Global:
+    def declare_static(
+        self, variable: Variable, initializer: tree.Expression | None, inside: Function | None
+    ) -> Global:
         found = self._globals.get(variable.first)
         if found is not None:
             return found
@@ -154,6 +156,7 @@ class ModuleGenerator:
     def declaration(self, name: str, result: ir.Type, parameters: tuple[ir.Type, ...]) -> values.Function:
         found = self._declarations.get((name, result, parameters))
         if found is None:
-            found = values.Function(name, result, [Argument(parameter) for parameter in parameters])
+            unique = self.types.unique_name(name) if self.for_view else name
+            found = values.Function(unique, result, [Argument(parameter) for parameter in parameters])
             self._declarations[name, result, parameters] = found
         return found

@@ -1,0 +1,45 @@
+"""Chooses what a view holds: one function, or a whole shader."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from hlsl_ls.codegen.view.generator import ViewGenerator
+from hlsl_ls.codegen.view.printing import ViewPrinter
+from hlsl_ls.codegen.view.wrapper import wrap
+from hlsl_ls.ir import values
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.symbols import Function
+
+
+def print_view(
+    program: Program, functions: Sequence[Function], entries: Sequence[Entry], poll: Callable[[], None] | None = None
+) -> ViewPrinter:
+    """`functions` come first, then the wrappers of `entries`, then everything that they call."""
+    generator = ViewGenerator(program, poll)
+    sources = [*functions, *(entry.function for entry in entries)]
+    sources += [entry.patch_constant.function for entry in entries if entry.patch_constant]
+    roots = list(dict.fromkeys(map(generator.function, sources)))
+    statics = generator.initializer(sources) if entries else None
+    reached = _with_callees([*roots, statics] if statics else roots)
+    buffers = generator.buffer_initializer() if entries else None
+    wrappers = [wrap(generator, entry, [each for each in (buffers, statics) if each]) for entry in entries]
+    defined = dict.fromkeys([*roots, *wrappers, *reached, *([buffers] if buffers else [])])
+    stage = program.options.stage or (entries[0].stage if len(entries) == 1 else Stage.LIBRARY)
+    printer = ViewPrinter(generator)
+    printer.module([function for function in defined if not function.is_declaration], stage)
+    return printer
+
+
+def _with_callees(roots: Iterable[values.Function]) -> list[values.Function]:
+    found = list(roots)
+    seen = set(found)
+    for function in found:
+        for block in function.body():
+            for instruction in block.instructions:
+                if instruction.op == "call" and instruction.extra not in seen:
+                    seen.add(instruction.extra)
+                    found.append(instruction.extra)
+    return found

@@ -1,0 +1,146 @@
+"""Generates the functions of the view, and gives uniforms the storage that they have there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from hlsl_ls.codegen import mangling
+from hlsl_ls.codegen.addresses import Address, Memory
+from hlsl_ls.codegen.buffers import PaddedMemory, is_push_constant
+from hlsl_ls.codegen.constants import value_constant
+from hlsl_ls.codegen.emitter import FunctionEmitter
+from hlsl_ls.codegen.handles import buffer_handle
+from hlsl_ls.codegen.module import ModuleGenerator
+from hlsl_ls.codegen.padding import padded_members, padded_type
+from hlsl_ls.codegen.view.bindings import Binding, Resources, bound_handle, has_resources
+from hlsl_ls.codegen.view.vulkan import BUILT_IN, INPUT_SPACE, OUTPUT_SPACE, Decorations, SpecializationConstant
+from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.values import Function, Global, i32, undef
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.annotations import NO_ANNOTATIONS
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.layout import Packing, Use, buffer_layout, packing_for
+from hlsl_ls.sema.symbols import Buffer, Storage, Symbol, Variable
+from hlsl_ls.sema.types import ObjectType, Type, innermost
+
+_CONSTANT_SPACE: Final = 2
+_SPIRV_UNIFORM_SPACE: Final = 12
+PUSH_CONSTANT_SPACE: Final = 13
+
+
+class ConstantBuffer(NamedTuple):
+    """A `cbuffer`, a `tbuffer` or `$Globals`. `members` has a global for each one that is used."""
+
+    handle: Global
+    binding: Binding
+    use: Use
+    packing: Packing
+    members: dict[Variable, Global | None]
+
+
+class ViewGenerator(ModuleGenerator):
+    for_view = True
+
+    def __init__(self, program: Program, poll: Callable[[], None] | None = None) -> None:
+        super().__init__(program, poll)
+        self.buffers: dict[Buffer | None, ConstantBuffer] = {}
+        self.decorations: dict[Global, Decorations] = {}
+
+    def stage_variable(self, name: str, type_: ir.Type, is_output: bool, decorations: Decorations) -> Global:
+        space = OUTPUT_SPACE if is_output else INPUT_SPACE
+        linkage = "external hidden thread_local"
+        found = Global(self.types.unique_name(name), type_, space, is_constant=not is_output, linkage=linkage)
+        self.decorations[found] = decorations
+        return found
+
+    def buffer_initializer(self) -> Function | None:
+        """Binds the constant buffers that the functions generated so far read."""
+        if not self.buffers:
+            return None
+        function = Function("_init_buffers", ir.VOID, [], linkage="internal")
+        emitter = FunctionEmitter(self, function)
+        for buffer in self.buffers.values():
+            emitter.builder.place = buffer.handle.place
+            kind = "b" if buffer.use is Use.CONSTANT_BUFFER else "t"
+            handle = bound_handle(emitter, buffer.binding, buffer.handle.value_type, kind, i32(0))
+            emitter.builder.store(handle, buffer.handle)
+        emitter.builder.ret()
+        return function
+
+    def _locate(self, variable: Variable) -> Address:
+        found = self._locate_vulkan(variable) if self.options.spirv else None
+        if found is not None:
+            return found
+        if variable.storage is not Storage.UNIFORM:
+            return super()._locate(variable)
+        data = None if isinstance(innermost(variable.type), ObjectType) else self._locate_member(variable)
+        if data is not None and not has_resources(variable.type):
+            return data
+        return Resources(variable.declared_type, self._binding(variable), data)
+
+    def _locate_vulkan(self, variable: Variable) -> Address | None:
+        attribute = variable.annotations.attribute
+        if is_push_constant(variable):
+            declared = variable.type.arguments[0] if isinstance(variable.type, ObjectType) else variable.declared_type
+            assert isinstance(declared, Type)
+            return self._padded(variable, declared, PUSH_CONSTANT_SPACE, packing_for(Use.STORAGE, self.options))
+        if (number := attribute("vk::constant_id")) and isinstance(variable.initializer, tree.Constant):
+            default = value_constant(self.types.value(variable.type), variable.initializer.leaves)
+            return SpecializationConstant(variable.type, number.integer(), default)
+        for name, is_output in (("vk::ext_builtin_input", False), ("vk::ext_builtin_output", True)):
+            if number := attribute(name):
+                stored = self.types.memory(variable.declared_type)
+                found = self.stage_variable(variable.name, stored, is_output, ((BUILT_IN, number.integer()),))
+                found.place = variable.place
+                return Memory(variable.declared_type, found, stored)
+        return None
+
+    def _padded(self, variable: Variable, declared: Type, space: int, packing: Packing) -> Memory:
+        stored = padded_type(self.types, declared, packing)
+        name = self.types.unique_name(mangling.variable_name(variable))
+        found = Global(name, stored, space, linkage="external hidden", detail=variable, place=variable.place)
+        return PaddedMemory(declared, found, stored, (), packing)
+
+    def _locate_member(self, variable: Variable) -> Memory:
+        buffer = self.buffers.get(variable.buffer)
+        if buffer is None:
+            buffer = self.buffers[variable.buffer] = self._describe(variable.buffer)
+        space = _SPIRV_UNIFORM_SPACE if self.options.spirv else _CONSTANT_SPACE
+        found = self._padded(variable, variable.declared_type, space, buffer.packing)
+        assert isinstance(found.root, Global)
+        buffer.members[variable] = found.root
+        return found
+
+    def _describe(self, buffer: Buffer | None) -> ConstantBuffer:
+        members = [member for member in (buffer.members if buffer else self._loose()) if self._holds_data(member)]
+        use = Use.TEXTURE_BUFFER if buffer and buffer.keyword == "tbuffer" else Use.CONSTANT_BUFFER
+        packing = packing_for(use, self.options)
+        binding = self._binding(buffer) if buffer else Binding("$Globals", NO_ANNOTATIONS, len(self._order))
+        placed = sorted(buffer_layout(members, packing).members, key=lambda member: member.offset)
+        offsets = [(member.offset, member.variable.declared_type) for member in placed]
+        type_ = buffer_handle(padded_members(self.types, binding.name, offsets, packing)[0], use, self.options.spirv)
+        name = self.types.unique_name(f"{binding.name}.cb")
+        handle = Global(name, type_, initializer=undef(type_), place=buffer and buffer.place)
+        return ConstantBuffer(handle, binding, use, packing, {member.variable: None for member in placed})
+
+    def _loose(self) -> list[Variable]:
+        return [symbol for symbol in self._order if isinstance(symbol, Variable) and symbol.buffer is None]
+
+    def _holds_data(self, variable: Variable) -> bool:
+        is_elsewhere = is_push_constant(variable) or variable.annotations.attribute("vk::constant_id") is not None
+        return not isinstance(innermost(variable.type), ObjectType) and not (self.options.spirv and is_elsewhere)
+
+    def _binding(self, symbol: Symbol) -> Binding:
+        return Binding(symbol.name, symbol.annotations, self._order.get(symbol, 0))
+
+    @cached_property
+    def _order(self) -> dict[Symbol, int]:
+        """The position of each buffer and uniform among them all."""
+        uniforms = (
+            symbol
+            for symbol in self.program.symbols
+            if isinstance(symbol, Buffer) or (isinstance(symbol, Variable) and symbol.storage is Storage.UNIFORM)
+        )
+        return {symbol: number for number, symbol in enumerate(uniforms)}

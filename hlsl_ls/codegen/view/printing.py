@@ -1,0 +1,165 @@
+"""The text of the view: some functions, with all that they refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from hlsl_ls.codegen.convention import PointerArgument
+from hlsl_ls.codegen.view.generator import PUSH_CONSTANT_SPACE, ViewGenerator
+from hlsl_ls.codegen.view.vulkan import INPUT_SPACE
+from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.printer import Printer, named_structs
+from hlsl_ls.ir.values import Function, Global, Hint, Instruction, Value
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.symbols import Symbol
+from hlsl_ls.sema.types import StructType
+
+_VECTORS: Final = "v48:16:16-v96:32:32-v192:64:64"
+_DIRECTX_LAYOUT: Final = f"e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-{_VECTORS}"
+_SPIRV_LAYOUT: Final = f"e-i64:64-n8:16:32:64-{_VECTORS}-G10"
+_BRANCH_HINTS: Final = {"branch": 1, "flatten": 2}
+
+
+class ViewPrinter(Printer):
+    def __init__(self, generator: ViewGenerator) -> None:
+        super().__init__()
+        self.generator = generator
+        self.first_definition = 0
+        self._metadata: dict[str, int] = {}
+        self._attributes: dict[str, int] = {}
+
+    def module(self, defined: Sequence[Function], stage: Stage) -> None:
+        """Any other function that these call is only declared."""
+        instructions = [each for function in defined for block in function.body() for each in block.instructions]
+        callees = dict.fromkeys(each.extra for each in instructions if each.op == "call")
+        declared = [callee for callee in callees if callee not in defined]
+        variables = self._variables(instructions)
+        self._header(stage)
+        self._structs(_types_in(instructions, variables, [*defined, *declared]))
+        for variable in variables:
+            self.variable(variable, self._decorations(variable))
+        self._end_section()
+        self.first_definition = len(self.lines)
+        for function in defined:
+            self.generator.poll()
+            _drop_fast_math_where_precise(function)
+            if isinstance(function.detail, Symbol):
+                self.write(f"; {function.detail.qualified_name}", function.place)
+            self.definition(function, self._attribute_group(function))
+            self.write()
+        for function in declared:
+            self.declaration(function)
+        self._end_section()
+        self._trailer()
+
+    def storage_words(self, variable: Global) -> str:
+        is_supplied = variable.type.address_space in (INPUT_SPACE, PUSH_CONSTANT_SPACE)
+        return "externally_initialized " * is_supplied + super().storage_words(variable)
+
+    def instruction(self, instruction: Instruction) -> str:
+        if instruction.op == "getelementptr":
+            instruction.flags = "inbounds"
+        text = super().instruction(instruction)
+        return text + self._hint(instruction.detail) if isinstance(instruction.detail, Hint) else text
+
+    def _variables(self, instructions: list[Instruction]) -> list[Global]:
+        handles = [buffer.handle for buffer in self.generator.buffers.values()]
+        members = [member for buffer in self.generator.buffers.values() for member in buffer.members.values() if member]
+        used = [operand for each in instructions for operand in each.operands if isinstance(operand, Global)]
+        return list(dict.fromkeys([*handles, *members, *used]))
+
+    def _header(self, stage: Stage) -> None:
+        options = self.generator.options
+        major, minor = options.shader_model
+        if options.spirv:
+            layout, triple = _SPIRV_LAYOUT, f"spirv-unknown-{options.vulkan_environment.partition('spirv')[0]}"
+        else:
+            layout, triple = _DIRECTX_LAYOUT, f"dxilv1.{minor}-unknown-shadermodel{major}.{minor}"
+        self.write(f'target datalayout = "{layout}"\ntarget triple = "{triple}-{stage.value}"\n')
+
+    def _structs(self, types: Iterator[ir.Type]) -> None:
+        for struct in named_structs(types):
+            place = struct.detail.symbol.place if isinstance(struct.detail, StructType) else None
+            self.write(f"{struct} = type {struct.body}", place)
+        self._end_section()
+
+    def _end_section(self) -> None:
+        if self.lines[-1]:
+            self.write()
+
+    def _trailer(self) -> None:
+        for text, number in self._attributes.items():
+            self.write(f"attributes #{number} = {{ {text} }}")
+        self._end_section()
+        buffers = [
+            self._node(
+                [self.typed(buffer.handle), *(self.typed(each) if each else "null" for each in buffer.members.values())]
+            )
+            for buffer in self.generator.buffers.values()
+        ]
+        if buffers:
+            self.write(f"!hlsl.cbs = !{{{', '.join(buffers)}}}")
+        for text, number in self._metadata.items():
+            self.write(f"!{number} = {text}")
+        while not self.lines[-1]:
+            del self.lines[-1], self.places[-1]
+
+    def _attribute_group(self, function: Function) -> str:
+        text = " ".join(["convergent", "noinline" if function.attributes else "alwaysinline", *function.attributes])
+        return f" #{self._attributes.setdefault(text, len(self._attributes))}"
+
+    def _node(self, operands: Sequence[str], prefix: str = "") -> str:
+        return f"!{self._metadata.setdefault(prefix + '!{' + ', '.join(operands) + '}', len(self._metadata))}"
+
+    def _decorations(self, variable: Global) -> str:
+        decorations = self.generator.decorations.get(variable, ())
+        nodes = [self._node([f"i32 {number}" for number in decoration]) for decoration in decorations]
+        return f", !spirv.Decorations {self._node(nodes)}" if nodes else ""
+
+    def _hint(self, hint: Hint) -> str:
+        if hint.name in _BRANCH_HINTS:
+            node = self._node(['!"hlsl.controlflow.hint"', f"i32 {_BRANCH_HINTS[hint.name]}"])
+            return f", !hlsl.controlflow.hint {node}"
+        if hint.name == "loop":
+            request = self._node(['!"llvm.loop.unroll.disable"'])
+        elif hint.name != "unroll":
+            return ""
+        elif hint.count:
+            request = self._node(['!"llvm.loop.unroll.count"', f"i32 {hint.count}"])
+        else:
+            request = self._node(['!"llvm.loop.unroll.full"'])
+        return f", !llvm.loop {self._node([f'!{len(self._metadata)}', request], 'distinct ')}"
+
+
+def _types_in(instructions: list[Instruction], variables: list[Global], functions: list[Function]) -> Iterator[ir.Type]:
+    yield from (variable.value_type for variable in variables)
+    for function in functions:
+        yield function.result
+        for parameter in function.parameters:
+            yield parameter.pointee if isinstance(parameter, PointerArgument) else parameter.type
+    for instruction in instructions:
+        yield instruction.extra if isinstance(instruction.extra, ir.Type) else instruction.type
+        yield from (operand.type for operand in instruction.operands)
+
+
+def _drop_fast_math_where_precise(function: Function) -> None:
+    """Follows what is stored in a precise variable back through the other variables of the function."""
+    instructions = [each for block in function.blocks for each in block.instructions]
+    pending: list[Value] = [each for each in instructions if each.op == "alloca" and each.flags == "precise"]
+    stored: dict[Value, list[Value]] = {}
+    for instruction in instructions if pending else ():
+        if instruction.op == "store":
+            value, pointer = instruction.operands
+            while isinstance(pointer, Instruction) and pointer.op == "getelementptr":
+                pointer = pointer.operands[0]
+            stored.setdefault(pointer, []).append(value)
+    seen = set(pending)
+    while pending:
+        value = pending.pop()
+        sources = stored.get(value, [])
+        if isinstance(value, Instruction):
+            value.flags = "precise" if value.flags == "fast" else value.flags
+            sources = sources + value.operands
+        pending += [source for source in sources if source not in seen]
+        seen.update(sources)
