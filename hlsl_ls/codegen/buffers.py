@@ -11,10 +11,15 @@ from hlsl_ls.codegen.types import Types
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Value, i32
 from hlsl_ls.sema.layout import Packing, packing_for
+from hlsl_ls.sema.symbols import Variable
 from hlsl_ls.sema.types import ArrayType, MatrixType, ObjectType, StructType, Type
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
+
+
+def is_push_constant(variable: Variable) -> bool:
+    return variable.annotations.attribute("vk::push_constant") is not None
 
 
 def buffer_contents(types: Types, buffer: ObjectType, pointer: Value) -> Memory:

@@ -45,7 +45,7 @@ class FunctionEmitter:
         self.types = module.types
         self.for_view = module.for_view
         self.spirv = module.options.spirv
-        self.builder = Builder(function)
+        self.builder: Builder = Builder(function)
         if "-Gis" in module.options.switches:
             self.builder.float_flags = "precise"
         self.source = source

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 from hlsl_ls.codegen import aggregates, branching, calls, intrinsics
 from hlsl_ls.codegen.addresses import Address, BitField, Held
 from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves, operate, operate_unary
-from hlsl_ls.codegen.buffers import buffer_contents
+from hlsl_ls.codegen.buffers import buffer_contents, is_push_constant
 from hlsl_ls.codegen.constants import value_constant
 from hlsl_ls.codegen.types import as_numeric, is_aggregate
 from hlsl_ls.codegen.usage import is_precise, root_of
@@ -112,6 +112,8 @@ def _locate_object_index(emitter: FunctionEmitter, node: tree.ObjectIndex, for_w
 
 
 def _locate_contents(emitter: FunctionEmitter, node: tree.Contents, for_writing: bool) -> Address:
+    if emitter.spirv and isinstance(node.base, tree.Reference) and is_push_constant(node.base.variable):
+        return emitter.module.address_of(node.base.variable)
     pointer = intrinsics.emit_contents(emitter, node)
     assert isinstance(node.base.type, ObjectType)
     if emitter.for_view:

@@ -137,10 +137,13 @@ class Printer:
         words = [
             variable.linkage,
             f"addrspace({space})" * bool(space),
-            "constant" if variable.is_constant else "global",
+            self.storage_words(variable),
         ]
         words += [variable.value_type.text, self.value(variable.initializer) if variable.initializer else ""]
         self.write(f"@{quoted(variable.name)} = {' '.join(filter(None, words))}{suffix}", variable.place)
+
+    def storage_words(self, variable: Global) -> str:
+        return "constant" if variable.is_constant else "global"
 
     def declaration(self, function: Function, suffix: str = "") -> None:
         parameters = ", ".join(map(self.parameter, function.parameters))

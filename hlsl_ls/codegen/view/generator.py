@@ -122,7 +122,7 @@ class ViewGenerator(ModuleGenerator):
         offsets = [(member.offset, member.variable.declared_type) for member in placed]
         type_ = buffer_handle(padded_members(self.types, binding.name, offsets, packing)[0], use, self.options.spirv)
         name = self.types.unique_name(f"{binding.name}.cb")
-        handle = Global(name, type_, initializer=undef(type_), place=buffer and buffer.place)
+        handle = Global(name, type_, initializer=undef(type_), place=buffer.place if buffer else None)
         return ConstantBuffer(handle, binding, use, packing, {member.variable: None for member in placed})
 
     def _loose(self) -> list[Variable]:
