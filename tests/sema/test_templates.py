@@ -33,7 +33,7 @@ template <> struct Fibonacci<0> { static const int value = 0; };
 _Static_assert(Fibonacci<40>::value == 102334155, "");
 """,
     "endless recursion": """
-template <int N> struct Tree { Tree<2 * N> left; Tree<2 * N + 1> right; }; // error: [template-limit]
+template <int N> struct Tree { Tree<N + 1> left; Tree<N + 1000> right; }; // error: [template-limit]
 static Tree<1> tree;
 """,
     "members wait until they are needed": """

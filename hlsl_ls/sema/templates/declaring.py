@@ -15,8 +15,9 @@ from hlsl_ls.sema.symbols import Function, Symbol, Template, TemplateParameter, 
 from hlsl_ls.sema.templates.arguments import argument_for
 from hlsl_ls.sema.templates.deduction import deduce_arguments, explicit_specialization, function_instance
 from hlsl_ls.sema.templates.instances import declared_name, is_definition, primary_of, written_arguments
-from hlsl_ls.sema.templates.matching import all_equivalent, equivalent
-from hlsl_ls.sema.types import ERROR, DependentType, EnumType, ScalarType, StructType, Type
+from hlsl_ls.sema.templates.matching import all_equivalent, equivalent, is_opaque
+from hlsl_ls.sema.templates.resemblance import are_written_alike
+from hlsl_ls.sema.types import ERROR, DependentType, EnumType, ScalarType, StructType, TemplateArgument, Type
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -160,17 +161,19 @@ def _is_same_template(earlier: Template, later: Template) -> bool:
         return False
     if not isinstance(earlier.pattern, Function) or not isinstance(later.pattern, Function):
         return True
-    value_types = [
-        [each.value_type for each in template.parameters if each.value_type] for template in (earlier, later)
-    ]
-    results = (earlier.pattern.return_type, later.pattern.return_type)
-    # Overloads told apart by `enable_if` differ only in types that cannot be compared before substitution.
-    is_comparable = is_definition(earlier) or not any(result.is_unknown for result in results)
-    return (
-        functions.same_signature(earlier.pattern, later.pattern)
-        and all_equivalent(*value_types)
-        and (equivalent(*results) or (not is_comparable and str(results[0]) == str(results[1])))
-    )
+    types = [_head_types(earlier, earlier.pattern), _head_types(later, later.pattern)]
+    return functions.same_signature(earlier.pattern, later.pattern) and _are_same(earlier, later, *types)
+
+
+def _head_types(template: Template, function: Function) -> list[Type]:
+    value_types = [each.value_type for each in template.parameters if each.value_type]
+    return [*value_types, function.return_type, *(each.type for each in function.parameters)]
+
+
+def _are_same(
+    earlier: Template, later: Template, left: Sequence[TemplateArgument], right: Sequence[TemplateArgument]
+) -> bool:
+    return all_equivalent(left, right) and (not any(map(is_opaque, left)) or are_written_alike(earlier, later))
 
 
 def _register_specialization(checker: Checker, template: Template, name: nodes.Name) -> None:
@@ -188,7 +191,7 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
             and other.specializes is template.specializes
             and is_definition(other)
             and is_definition(template)
-            and all_equivalent(other.specialized_for, arguments)
+            and _are_same(other, template, other.specialized_for, arguments)
         ):
             report_redefinition(checker, template, name, other)
             return

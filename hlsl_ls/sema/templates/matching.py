@@ -39,7 +39,7 @@ def _take_apart(value: TemplateArgument) -> tuple[object, tuple[TemplateArgument
 
 
 def equivalent(left: TemplateArgument, right: TemplateArgument) -> bool:
-    """Whether two declarations name the same type, each in terms of its own template parameters."""
+    """Whether two declarations name the same type, each in terms of its own template parameters. Opaque parts pass."""
     if left is ERROR or right is ERROR:
         return False
     if same_type(left, right):
@@ -48,7 +48,8 @@ def equivalent(left: TemplateArgument, right: TemplateArgument) -> bool:
         (left_shape, left_parts), (right_shape, right_parts) = _take_apart(left), _take_apart(right)
         if isinstance(left_shape, TemplateParameter) and isinstance(right_shape, TemplateParameter):
             return left_shape.index == right_shape.index
-        return left_shape is not None and left_shape == right_shape and all_equivalent(left_parts, right_parts)
+        is_comparable = left_shape is not None or type(left) is type(right)
+        return is_comparable and left_shape == right_shape and all_equivalent(left_parts, right_parts)
     if isinstance(left, StructType) and isinstance(right, StructType):
         return left.template is None and left.symbol.first is right.symbol.first
     return False
