@@ -10,7 +10,7 @@ from hlsl_ls import limits
 from hlsl_ls.codegen import branching, calls
 from hlsl_ls.codegen.addresses import Address, Memory, indexed_type
 from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves
-from hlsl_ls.codegen.constants import memory_constant
+from hlsl_ls.codegen.constants import memory_constant, zero_constant
 from hlsl_ls.codegen.types import as_numeric, is_aggregate, stored_alike
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import Constant, Value, i32, undef
@@ -112,7 +112,7 @@ def _initialize_from_cast(emitter: FunctionEmitter, destination: Address, node: 
     operand, splat = node.operand, node.kind is Conversion.SPLAT
     emitter.at(node)
     if splat and isinstance(operand, tree.Constant) and operand.leaves[0] == 0 and destination.__class__ is Memory:
-        emitter.builder.store(memory_constant(emitter.types, destination.type, ()), destination.pointer(emitter))
+        emitter.builder.store(zero_constant(emitter.types, destination.type), destination.pointer(emitter))
     else:
         _fill(emitter, destination, _leaves_of(emitter, operand), splat)
 

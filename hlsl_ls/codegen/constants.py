@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from math import copysign
 
-from hlsl_ls.codegen.types import Types, slots_of
+from hlsl_ls.codegen.types import Types, holds_objects, slots_of
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Aggregate, Value, constant, undef, zero
 from hlsl_ls.sema.tree import Number
@@ -27,8 +27,13 @@ def splat_constant(type_: ir.Type, number: Number) -> Value:
 def memory_constant(types: Types, declared: Type, leaves: Sequence[Number]) -> Value:
     """As it lies in memory: bools widened, matrices oriented and bit-fields packed."""
     if not any(leaves) and all(copysign(1, leaf) > 0 for leaf in leaves):
-        return zero(types.memory(declared))
+        return zero_constant(types, declared)
     return _take(types, declared, iter(leaves))
+
+
+def zero_constant(types: Types, declared: Type) -> Value:
+    """A handle has no zero, and is left undefined."""
+    return _take(types, declared, repeat(0)) if holds_objects(declared) else zero(types.memory(declared))
 
 
 def _take(types: Types, declared: Type, leaves: Iterator[Number]) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from hlsl_ls.codegen import mangling, statics, variables
 from hlsl_ls.codegen.addresses import Address, Memory
-from hlsl_ls.codegen.constants import memory_constant
+from hlsl_ls.codegen.constants import memory_constant, zero_constant
 from hlsl_ls.codegen.convention import GROUPSHARED_SPACE, signature
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.statements import emit_body
@@ -15,7 +15,7 @@ from hlsl_ls.codegen.usage import written_variables
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir import values
 from hlsl_ls.ir.errors import Unsupported
-from hlsl_ls.ir.values import Aggregate, Argument, Global, constant, i32, undef, zero
+from hlsl_ls.ir.values import Aggregate, Argument, Global, constant, i32, undef
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Function, Storage, Symbol, Variable
@@ -120,7 +120,7 @@ class ModuleGenerator:
             found.initializer = memory_constant(self.types, variable.declared_type, initializer.leaves)
             found.is_constant = variable.is_const
         else:
-            found.initializer = zero(stored)
+            found.initializer = zero_constant(self.types, variable.declared_type)
         return found
 
     def address_of(self, variable: Variable) -> Address:

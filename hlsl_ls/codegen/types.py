@@ -79,7 +79,7 @@ def stored_alike(first: Type, second: Type) -> bool:
     return first is second or (first.plain is second.plain and is_row_major(first) == is_row_major(second))
 
 
-def holds_objects(type_: Type, categories: Container[Category]) -> bool:
+def holds_objects(type_: Type, categories: Container[Category] = frozenset(Category)) -> bool:
     element = innermost(type_)
     if isinstance(element, StructType):
         return any(holds_objects(field.type, categories) for field in element.all_fields())

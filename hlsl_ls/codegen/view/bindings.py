@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hlsl_ls.codegen.addresses import Address
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.intrinsic_names import overloaded, target_name
+from hlsl_ls.codegen.types import holds_objects
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Constant, Value, i32
 from hlsl_ls.sema.annotations import Annotations
@@ -43,13 +44,6 @@ def bound_handle(
         name, first = "handlefromimplicitbinding", [binding.order, space]
     operands = [*map(i32, first), i32(count), index, emitter.module.string(binding.name)]
     return emitter.call_declared(overloaded(target_name(f"resource.{name}", emitter.spirv), [type_]), type_, operands)
-
-
-def has_resources(type_: Type) -> bool:
-    element = innermost(type_)
-    if isinstance(element, StructType):
-        return any(has_resources(field.type) for field in element.all_fields())
-    return isinstance(element, ObjectType)
 
 
 def _registers(type_: Type, kind: str) -> int:
@@ -96,7 +90,7 @@ class Resources(Address):
         data = self.data.member(emitter, member)
         if not isinstance(member, Field):
             return Resources(member, self.binding, data, self.offset, self.count, self.earlier)
-        if not has_resources(member.type):
+        if not holds_objects(member.type):
             return data
         fields = self.type.all_fields()
         earlier = self.earlier + tuple((field.type, self.count) for field in fields[: fields.index(member)])

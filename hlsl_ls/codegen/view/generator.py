@@ -14,7 +14,8 @@ from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.handles import buffer_handle
 from hlsl_ls.codegen.module import ModuleGenerator
 from hlsl_ls.codegen.padding import padded_members, padded_type
-from hlsl_ls.codegen.view.bindings import Binding, Resources, bound_handle, has_resources
+from hlsl_ls.codegen.types import holds_objects
+from hlsl_ls.codegen.view.bindings import Binding, Resources, bound_handle
 from hlsl_ls.codegen.view.vulkan import BUILT_IN, INPUT_SPACE, OUTPUT_SPACE, Decorations, SpecializationConstant
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Function, Global, i32, undef
@@ -76,7 +77,7 @@ class ViewGenerator(ModuleGenerator):
         if variable.storage is not Storage.UNIFORM:
             return super()._locate(variable)
         data = None if isinstance(innermost(variable.type), ObjectType) else self._locate_member(variable)
-        if data is not None and not has_resources(variable.type):
+        if data is not None and not holds_objects(variable.type):
             return data
         return Resources(variable.declared_type, self._binding(variable), data)
 
