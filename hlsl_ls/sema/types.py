@@ -81,6 +81,7 @@ class ScalarType(NumericType):
         "kind",
         "name",
         "norm",
+        "promoted_from",
         "size",
     )
     plain: ScalarType
@@ -94,6 +95,7 @@ class ScalarType(NumericType):
         self.bits = bits
         self.size = size
         self.norm = norm
+        self.promoted_from: ScalarType | None = None
         self.is_float = kind is ScalarKind.FLOAT
         self.is_integer = kind in (ScalarKind.SIGNED, ScalarKind.UNSIGNED)
         self.is_literal = name.startswith("literal")
@@ -164,10 +166,12 @@ class StructType(Type):
 
     `fields` are its own non-static fields, which follow those of `base`. `members` holds everything it declares, by
     name: fields, methods (operators as `operator+`, `operator[]`, `operator()`), static variables, types, templates.
+    An anonymous `struct {…};` is `embedded_in` a nameless field, and its fields are members of the outer struct too.
     """
 
     __slots__ = (
         "base",
+        "embedded_in",
         "fields",
         "has_unknown_base",
         "interfaces",
@@ -186,6 +190,7 @@ class StructType(Type):
         self.base: StructType | None = None
         self.interfaces: tuple[StructType, ...] = ()
         self.has_unknown_base = False
+        self.embedded_in: Field | None = None
         self.fields: list[Field] = []
         self.members: dict[str, list[Symbol]] = {}
         self.is_complete = False
@@ -322,6 +327,16 @@ INT8_PACKED: Final = ScalarType("int8_t4_packed", ScalarKind.UNSIGNED, 32, 4)
 UINT8_PACKED: Final = ScalarType("uint8_t4_packed", ScalarKind.UNSIGNED, 32, 4)
 LITERAL_INT: Final = ScalarType("literal int", ScalarKind.SIGNED, 64, 8)
 LITERAL_FLOAT: Final = ScalarType("literal float", ScalarKind.FLOAT, 64, 8)
+
+
+def _promoted(scalar: ScalarType) -> ScalarType:
+    promoted = ScalarType(scalar.name, scalar.kind, 16, 2)
+    promoted.is_min_precision, promoted.promoted_from = False, scalar
+    return promoted
+
+
+# With -enable-16bit-types each min-precision type is exactly 16 bits wide, yet it still overloads as itself.
+PROMOTED: Final = {scalar: _promoted(scalar) for scalar in (MIN10FLOAT, MIN16FLOAT, MIN12INT, MIN16INT, MIN16UINT)}
 
 _ALWAYS: Final = (BOOL, INT, UINT, INT64, UINT64, FLOAT, DOUBLE, INT8_PACKED, UINT8_PACKED)
 _COMMON_NAMES: Final = {scalar.name: scalar for scalar in _ALWAYS} | {

@@ -39,6 +39,15 @@ def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Dec
     return field
 
 
+def embed(checker: Checker, owner: StructType, anonymous: StructType, node: nodes.Node) -> None:
+    field = anonymous.embedded_in = Field("", checker.place(node.start, node.start), anonymous, len(owner.fields))
+    field.owner = owner
+    owner.fields.append(field)
+    for name, members in anonymous.members.items():
+        if owner.members.setdefault(name, members) is not members:
+            checker.report_at(rules.REDEFINITION, node, f"duplicate member '{name}'", owner.members[name][0])
+
+
 def _storable(checker: Checker, type_: Type, name: nodes.Name) -> Type:
     """The error type in place of one without a size, so that no struct ever contains itself."""
     element = checker.complete(innermost(type_))

@@ -10,7 +10,7 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.declarations.builtin_templates import misplaced_part
-from hlsl_ls.sema.declarations.fields import declare_field
+from hlsl_ls.sema.declarations.fields import declare_field, embed
 from hlsl_ls.sema.declarations.lookup import search
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
@@ -71,7 +71,9 @@ def _role(checker: Checker) -> Role:
 def _declare_nothing(checker: Checker, specifier: nodes.TypeSpecifier) -> None:
     base = specifier.base
     if isinstance(base, nodes.Struct | nodes.Enum):
-        checker.declare_tag(base, stands_alone=True)
+        type_ = checker.declare_tag(base, stands_alone=True)
+        if base.name is None and isinstance(type_, StructType) and checker.scope.owner is not None:
+            embed(checker, checker.scope.owner, type_, specifier)
     elif not checker.named_type(specifier).is_unknown:
         checker.report_at(rules.EMPTY_DECLARATION, specifier, "declaration does not declare anything")
 
