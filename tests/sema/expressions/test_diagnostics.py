@@ -1,0 +1,173 @@
+"""Which expressions are refused or warned of, and which look-alikes are not."""
+
+from tests.support import check
+
+
+def test_literals():
+    check("""
+    void f() {
+        float a = 1f;                   // error: [invalid-literal]
+        int b = 09;                     // error: [invalid-literal]
+        uint64_t c = 0x10000000000000000; // error: [invalid-literal]
+        float d = 1.#INF + .5h + 1e3 + 2.L * 0;  // warning: [implicit-narrowing]
+        float2 e = 1.xx + 0.25.xx;
+    }""")
+
+
+def test_conversions():
+    check("""
+    struct A { float x; }; struct B { float x; }; struct C : A { int y; };
+    void f(float3 v, double d, A a, C c, float4x4 m) {
+        float4 grown = v;               // error: [invalid-conversion]
+        float2 cut = v;                 // warning: [implicit-truncation]
+        float3x3 corner = m;            // warning: [implicit-truncation]
+        float narrow = d;               // warning: [implicit-narrowing]
+        float fits = 1.0l;
+        int whole = 2.0;
+        int part = 2.5;                 // warning: [literal-conversion]
+        uint wide = 0x100000000;        // warning: [constant-conversion]
+        uint all = -1;
+        B b = a;                        // error: [invalid-conversion]
+        B cast = (B)a;
+        A base = c;
+        C zero = (C)0;
+        C longer = (C)a;                // error: [invalid-conversion]
+    }""")
+
+
+def test_structs_that_look_alike_convert_before_2021():
+    check("struct A { float x; }; struct B { float y; }; B f(A a) { return a; }", "-T lib_6_6 -HV 2018")
+
+
+def test_operators():
+    check("""
+    struct S { int x; };
+    void f(float x, bool b, double d, S s, float2 v, uint n) {
+        x = x & 1;                      // error: [invalid-operand]
+        b += 1;                         // error: [invalid-operand]
+        b |= true;
+        d = d % 2;                      // error: [invalid-operand]
+        b = s == s;                     // error: [invalid-operand]
+        s = b ? s : s;                  // error: [invalid-operand]
+        b = any(v > 0 && v < 1);        // error: [non-scalar-condition]
+        v = v > 0 ? v : 0;              // error: [non-scalar-condition]
+        if (v > 0) x = 0;               // error: [non-scalar-condition]
+        n = 1 << n;                     // warning: [ambiguous-shift]
+        n = 1u << n;
+        x + 1;                          // warning: [unused-value]
+    }""")
+
+
+def test_vector_conditions_before_2021():
+    check("float2 f(float2 v) { return v > 0 && v < 1 ? v : 0; }", "-T lib_6_6 -HV 2018")
+
+
+def test_assignment_targets():
+    check("""
+    float uniformValue; Buffer<float> readOnly; RWBuffer<float> writable;
+    float2 g();
+    void f(const float c, float4 v) {
+        c = 1;                          // error: [not-assignable]
+        uniformValue++;                 // error: [not-assignable]
+        readOnly[0] = 1;                // error: [not-assignable]
+        writable[0] = 1;
+        v.xx = 1;                       // error: [not-assignable]
+        v.zx.y = 1;
+        g().x = 1;                      // error: [not-assignable]
+        (float2)v = 1;
+    }""")
+
+
+def test_members_and_subscripts():
+    check("""
+    struct S { float x; }; Texture2D<float> t;
+    void f(S s, float2 v, float2x2 m, float x) {
+        x = s.y;                        // error: [unknown-member]
+        x = v.z;                        // error: [invalid-swizzle]
+        v = v.xg;                       // error: [invalid-swizzle]
+        v = m._m00_11;                  // error: [invalid-swizzle]
+        x = m._m20;                     // error: [invalid-swizzle]
+        x = x[0];                       // error: [invalid-subscript]
+        x = t[1];                       // error: [invalid-subscript]
+        x = v[2];                       // error: [index-out-of-bounds]
+        x = t.Lod(0);                   // error: [unknown-member]
+    }""")
+
+
+def test_array_bounds_hold_only_in_code_that_can_run():
+    check("""
+    static const int COUNT = 2;
+    float f(float a[COUNT]) {
+        float x = COUNT > 2 ? a[2] : 0;
+        if (COUNT > 3) x += a[3];
+        x += a[4];                      // error: [index-out-of-bounds]
+        if (COUNT == 2) return x;
+        return a[5];
+    }""")
+
+
+def test_constructors_and_lists():
+    check("""
+    struct S { float2 a; int b; }; struct R { Texture2D t; float x; }; Texture2D t;
+    void f(float2 v, S s) {
+        float4 few = float4(v, 1);      // error: [element-count]
+        float4 splat = float4(1);       // error: [element-count]
+        float4 mixed = {s, 1};
+        S many = {v, {v}};              // error: [element-count]
+        S built = S(v, 1);              // error: [invalid-constructor]
+        R held = {t, 1};
+        R swapped = {1, t};             // error: [invalid-conversion]
+        float2 sized[] = {1, 2, v, v};
+        _Static_assert(sizeof(sized) == 24, "");
+        v = {1, 2};                     // error: [not-a-value]
+    }""")
+
+
+def test_calls():
+    check("""
+    void out2(out float2 v); float def(float a, float b = 2); int two(int x); int two(uint x);
+    struct S { float x; float get() { return x; } static float lost() { return get(); } }; // error: [no-object]
+    Texture2D t; SamplerComparisonState comparing;
+    void f(float2 v, const float2 c) {
+        out2(c);                        // error: [no-matching-overload]
+        out2(v.yx);
+        def(1);
+        def();                          // error: [no-matching-overload]
+        two(1);                         // error: [ambiguous-call]
+        v = cross(v, v).xy;             // error: [no-matching-overload]
+        v = t.Sample(comparing, v).xy;  // error: [no-matching-overload]
+        v = v(1);                       // error: [not-callable]
+        v = def;                        // error: [not-a-value]
+    }""")
+
+
+def test_operators_of_structs():
+    check("""
+    struct V {
+        float x;
+        V operator+(V other) { V sum = {x + other.x}; return sum; }
+        float operator[](int i) { return x; }
+        float operator()(float a, float b) { return a + b; }
+    };
+    float f(V v) {
+        V less = v - v;                 // error: [invalid-operand]
+        return (v + v)[0] + v(1, 2);
+    }""")
+
+
+def test_coherence():
+    check("""
+    globallycoherent RWByteAddressBuffer coherent;
+    void plain(RWByteAddressBuffer b); void same(globallycoherent RWByteAddressBuffer b);
+    void f() {
+        plain(coherent);                // warning: [coherence-mismatch]
+        same(coherent);
+        same(ResourceDescriptorHeap[0]);
+    }""")
+
+
+def test_one_mistake_gives_one_message():
+    check("""
+    struct S { float x; }; int g(int x); int g(float x);
+    float4 f(S s) { return float4(g(sin(s.y)) + 1, s.x.xx, 0).wzyx; } // error: [unknown-member]
+    """)
