@@ -215,13 +215,13 @@ class TypeName(Symbol):
 
 
 class Typedef(TypeName):
-    """A `typedef` or `using X = ...`. Its `type` may be decorated."""
+    """A `typedef` or `using X = ...`. Its `type` may be decorated. Its `modifiers` pass to what it declares."""
 
-    __slots__ = ("is_const",)
+    __slots__ = ("modifiers",)
 
     def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...], type_: Type) -> None:
         super().__init__(name, place, namespace, type_)
-        self.is_const = False
+        self.modifiers: tuple[str, ...] = ()
 
 
 class Enumerator(Symbol):

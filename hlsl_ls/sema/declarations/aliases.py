@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import introduce
-from hlsl_ls.sema.declarations.type_names import is_const_type, oriented, warn_of_promotion, with_dimensions
+from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.symbols import Typedef
 from hlsl_ls.sema.types import EnumType, StructType, Type
 
@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
     from hlsl_ls.syntax import nodes
 
+_PASSED_ON: Final = ("const", "globallycoherent", "reordercoherent")
+
 
 def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
     base = checker.named_type(node.type)
-    check_modifiers(checker, node.type, Role.TYPEDEF, base)
     for declarator in node.declarators:
         is_using = declarator.name.start < node.type.start
         if checker.scope.owner is not None and not is_using:
@@ -49,6 +50,7 @@ def make_typedef(checker: Checker, node: nodes.Typedef, declarator: nodes.Declar
     type_ = with_dimensions(checker, base, declarator.dimensions, name)
     symbol = Typedef(name.text, checker.place(name.start, name.end), checker.scope.namespace, type_)
     symbol.extent = checker.place(node.start, node.end)
-    symbol.is_const = is_const_type(checker, node.type)
+    modifiers = check_modifiers(checker, node.type, Role.TYPEDEF, base)
+    symbol.modifiers = tuple(word for word in modifiers if word in _PASSED_ON)
     symbol.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.TYPEDEF, type_)
     return symbol

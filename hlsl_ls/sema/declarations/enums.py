@@ -45,7 +45,7 @@ def _refer(checker: Checker, name: nodes.Name) -> Type:
     if found is None:
         return ERROR
     if not found:
-        checker.report_at(rules.INCOMPLETE_TYPE, name, f"enum '{name.text}' is used before its definition")
+        checker.report_at(rules.UNKNOWN_TYPE, name, f"enum '{name.text}' is used before its definition")
         return ERROR
     type_ = checker.type_of_symbol(found[0], name)
     if not isinstance(type_, EnumType):

@@ -11,7 +11,7 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.lookup import declared_in, resolve_container
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
-from hlsl_ls.sema.declarations.type_names import is_const_type, oriented, warn_of_promotion, with_dimensions
+from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.declarations.variables import check_complete
 from hlsl_ls.sema.expressions import check_initializer
 from hlsl_ls.sema.scope import Scope
@@ -131,7 +131,7 @@ def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter
     modifiers = parameter.modifiers = check_modifiers(checker, node.type, Role.PARAMETER, type_)
     parameter.is_out = "out" in modifiers or "inout" in modifiers
     parameter.is_in = "in" in modifiers or "out" not in modifiers
-    parameter.is_const = is_const_type(checker, node.type)
+    parameter.is_const = "const" in modifiers
     parameter.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.PARAMETER, type_)
     if declarator.initializer is not None:
         parameter.initializer = check_initializer(checker, declarator.initializer, parameter.type)
@@ -144,7 +144,7 @@ def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter
 
 def _check_parameter_type(checker: Checker, parameter: Parameter, node: nodes.Parameter) -> None:
     element = innermost(parameter.type)
-    if element is STRING:
+    if element is STRING and not checker.in_instance:
         checker.report_at(rules.MISPLACED_STRING, node.type, "parameter of type string is not supported")
     elif element is VOID:
         checker.report_at(rules.INCOMPLETE_TYPE, node.type, "a parameter cannot have the type 'void'")

@@ -21,7 +21,6 @@ from hlsl_ls.sema.symbols import (
     Symbol,
     Template,
     TemplateParameter,
-    Typedef,
     TypeName,
     UsingDeclaration,
     UsingDirective,
@@ -337,8 +336,3 @@ def _associated_namespaces(type_: Type) -> Iterator[Path]:
         for related in (type_.base, *type_.template_arguments):
             if isinstance(related, Type):
                 yield from _associated_namespaces(related)
-
-
-def is_const_name(checker: Checker, name: nodes.Name) -> bool:
-    """Whether it names a typedef of a const type."""
-    return any(isinstance(symbol, Typedef) and symbol.is_const for symbol in checker.find(name))

@@ -7,11 +7,11 @@ from enum import Enum
 from itertools import combinations, product
 from typing import TYPE_CHECKING, Final
 
-from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations
 from hlsl_ls.sema.attributes import annotate
+from hlsl_ls.sema.symbols import Typedef
 from hlsl_ls.sema.types import ObjectType, Type, innermost
 from hlsl_ls.syntax import nodes
 
@@ -36,9 +36,10 @@ _MESH: Final = ("indices", "vertices", "primitives", "payload")
 _DIRECTIONS: Final = ("in", "out", "inout")
 _COHERENCE: Final = ("globallycoherent", "reordercoherent")
 
+_MAY_FOLLOW_TYPE: Final = ("const", "static", "extern", "inline", "unsigned", "signed")
 # A keyword that is not here may go anywhere.
 _ALLOWED_ON: Final[dict[str, tuple[Role, ...]]] = {
-    "extern": (Role.FUNCTION, Role.GLOBAL),
+    "extern": (Role.GLOBAL,),
     "static": (Role.GLOBAL, Role.LOCAL, Role.FIELD, Role.FUNCTION, Role.METHOD),
     "shared": (Role.GLOBAL,),
     "groupshared": (Role.GLOBAL, Role.PARAMETER),
@@ -66,14 +67,25 @@ _OVERRIDES: Final = (("centroid", "sample"), ("center", "centroid"), ("center", 
 
 
 def check_modifiers(checker: Checker, node: nodes.TypeSpecifier, role: Role, type_: Type) -> tuple[str, ...]:
-    """Gives the keywords as written."""
+    """Gives the keywords as written, and those that a typedef brings along."""
     seen: dict[str, nodes.Modifier] = {}
+    inherited = modifiers_of_typedef(checker, node.base) if isinstance(node.base, nodes.Name) else ()
     for modifier in node.modifiers:
-        _check_one(checker, modifier, role, seen)
+        if modifier.text == "volatile":
+            checker.report_at(rules.INVALID_MODIFIER, modifier, "'volatile' is a reserved keyword in HLSL")
+        elif modifier.start > node.base.start and modifier.text not in _MAY_FOLLOW_TYPE:
+            checker.report_at(rules.INVALID_MODIFIER, modifier, f"'{modifier.text}' must appear before the type")
+        else:
+            _check_one(checker, modifier, role, seen)
         seen[modifier.text] = modifier
     if seen:
-        _check_together(checker, seen, role, type_)
-    return tuple(seen)
+        _check_together(checker, seen, role)
+        _check_coherence(checker, seen, inherited, innermost(type_))
+    return (*seen, *(word for word in inherited if word not in seen)) if inherited else tuple(seen)
+
+
+def modifiers_of_typedef(checker: Checker, name: nodes.Name) -> tuple[str, ...]:
+    return next((symbol.modifiers for symbol in checker.find(name) if isinstance(symbol, Typedef)), ())
 
 
 def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dict[str, nodes.Modifier]) -> None:
@@ -85,11 +97,11 @@ def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dic
         checker.report_at(rules.CONFLICTING_MODIFIERS, modifier, message)
     elif word in seen and word in _DIRECTIONS:
         checker.report_at(rules.CONFLICTING_MODIFIERS, modifier, f"duplicate usage '{word}'")
-    elif word in seen and (word in _ALLOWED_ON or word == "const"):
+    elif word in seen and (word in _ALLOWED_ON or word in ("const", *_COHERENCE)):
         checker.report_at(rules.DUPLICATE_MODIFIER, modifier, f"duplicate '{word}'")
 
 
-def _check_together(checker: Checker, seen: dict[str, nodes.Modifier], role: Role, type_: Type) -> None:
+def _check_together(checker: Checker, seen: dict[str, nodes.Modifier], role: Role) -> None:
     if role is Role.FIELD and "const" in seen and "static" not in seen:
         checker.report_at(rules.INVALID_MODIFIER, seen["const"], "'const' is not a valid modifier for a field")
     for weak, strong in _OVERRIDES:
@@ -97,8 +109,6 @@ def _check_together(checker: Checker, seen: dict[str, nodes.Modifier], role: Rol
             checker.report_at(rules.OVERRIDDEN_MODIFIER, seen[weak], f"'{weak}' will be overridden by '{strong}'")
     if role is Role.PARAMETER:
         _check_parameter(checker, seen)
-    if "globallycoherent" in seen or "reordercoherent" in seen:
-        _check_coherence(checker, seen, innermost(type_))
 
 
 def _check_parameter(checker: Checker, seen: dict[str, nodes.Modifier]) -> None:
@@ -110,16 +120,27 @@ def _check_parameter(checker: Checker, seen: dict[str, nodes.Modifier]) -> None:
         checker.report_at(rules.GROUPSHARED_PARAMETER, seen["groupshared"], "a groupshared parameter needs HLSL 202x")
 
 
-def _check_coherence(checker: Checker, seen: dict[str, nodes.Modifier], type_: Type) -> None:
-    record = type_.record if isinstance(type_, ObjectType) else None
-    for word in _COHERENCE:
-        is_shared_record = record is not None and record.name == "RWDispatchNodeInputRecord" and word == _COHERENCE[0]
-        is_uav = record is not None and (record.resource_class == "UAV" or record.category is Category.HEAP)
-        if word in seen and not (type_.is_unknown or is_uav or is_shared_record):
+def _check_coherence(
+    checker: Checker, seen: dict[str, nodes.Modifier], inherited: tuple[str, ...], type_: Type
+) -> None:
+    for word in filter(seen.__contains__, _COHERENCE):
+        if not _can_be_coherent(type_, word):
             message = f"'{word}' is not a valid modifier for a declaration of type '{type_}'"
             checker.report_at(rules.INVALID_MODIFIER, seen[word], message)
-    if all(word in seen for word in _COHERENCE):
-        checker.report_at(rules.DUPLICATE_MODIFIER, seen[_COHERENCE[1]], "'globallycoherent' implies 'reordercoherent'")
+        elif word in inherited:
+            checker.report_at(rules.DUPLICATE_MODIFIER, seen[word], f"'{word}' is already applied")
+        elif all(each in seen or each in inherited for each in _COHERENCE):
+            checker.report_at(rules.DUPLICATE_MODIFIER, seen[word], "'globallycoherent' implies 'reordercoherent'")
+            return
+
+
+def _can_be_coherent(type_: Type, word: str) -> bool:
+    if not isinstance(type_, ObjectType):
+        return type_.is_unknown
+    return type_.record.resource_class == "UAV" or (type_.name, word) == (
+        "RWDispatchNodeInputRecord",
+        "globallycoherent",
+    )
 
 
 def ignore_effect(checker: Checker, node: nodes.Effect) -> None:

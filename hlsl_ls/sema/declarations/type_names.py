@@ -125,7 +125,11 @@ def _decorated(checker: Checker, type_: Type, modifiers: Sequence[nodes.Modifier
             type_ = _with_element(type_, _normalized(checker, types.innermost(type_), modifier))
         elif word in ("row_major", "column_major"):
             element = types.innermost(type_)
-            if isinstance(element, MatrixType):
+            if word == "column_major" and any(other.text == "row_major" for other in modifiers):
+                checker.report_at(
+                    rules.INVALID_TYPE_MODIFIER, modifier, "'row_major' and 'column_major' are not compatible"
+                )
+            elif isinstance(element, MatrixType):
                 element = types.matrix_of(element.scalar, element.rows, element.columns, word == "row_major")
             else:
                 checker.report_at(
@@ -208,12 +212,6 @@ def _length(checker: Checker, node: nodes.Expression) -> int | Type:
         rules.INVALID_ARRAY_SIZE, node, f"array size {length} is {'negative' if length < 0 else 'too large'}"
     )
     return ERROR
-
-
-def is_const_type(checker: Checker, node: nodes.TypeSpecifier) -> bool:
-    if any(modifier.text == "const" for modifier in node.modifiers):
-        return True
-    return isinstance(node.base, nodes.Name) and lookup.is_const_name(checker, node.base)
 
 
 def warn_of_promotion(checker: Checker, node: nodes.TypeSpecifier) -> None:

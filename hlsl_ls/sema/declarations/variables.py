@@ -14,7 +14,7 @@ from hlsl_ls.sema.declarations.fields import declare_field, embed
 from hlsl_ls.sema.declarations.lookup import search
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
-from hlsl_ls.sema.declarations.type_names import is_const_type, oriented, warn_of_promotion, with_dimensions
+from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.expressions import (
     check_coherence,
     check_condition,
@@ -114,9 +114,7 @@ def make_variable(
     describe(checker, variable, node, modifiers)
     is_read_only = storage is Storage.UNIFORM and not isinstance(types.innermost(type_), ObjectType)
     variable.is_const = (
-        (is_read_only and "-Gec" not in checker.options.switches)
-        or _is_compile_time(type_)
-        or is_const_type(checker, node.type)
+        (is_read_only and "-Gec" not in checker.options.switches) or _is_compile_time(type_) or "const" in modifiers
     )
     if role is Role.GLOBAL:
         subject = Subject.GLOBAL if checker.buffer is None else Subject.BUFFER_MEMBER
