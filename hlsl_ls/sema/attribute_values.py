@@ -67,7 +67,7 @@ def check_combination(attribute: Attribute, earlier: Sequence[Attribute], contex
             message = f"attribute '{ATTRIBUTES[other.name].name}' is given twice, with different arguments"
         else:
             continue
-        place, notes = attribute.place, [Note(other.place, "the other attribute is here")]
+        place, notes = other.place, [Note(attribute.place, "the other attribute is here")]
         context.report(rules.CONFLICTING_ATTRIBUTES, place.start, place.end, message, notes=notes)
         return
 

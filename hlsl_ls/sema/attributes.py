@@ -130,7 +130,9 @@ def _is_in_place(node: nodes.Attribute, record: AttributeRecord, subject: Subjec
         return True
     if record.subjects in STATEMENTS:
         rule = rules.STATEMENT_ATTRIBUTE
-    elif subject in STATEMENTS or record.is_vulkan or record.subjects is Subject.FUNCTION:
+    elif (
+        subject in STATEMENTS or record.is_vulkan or (record.subjects is Subject.FUNCTION and record.name != "noinline")
+    ):
         rule = rules.MISPLACED_ATTRIBUTE
     else:
         rule = rules.IGNORED_ATTRIBUTE

@@ -39,10 +39,13 @@ def early_problems(call: tree.IntrinsicCall, entry: Entry | None, options: Optio
     """What DXC holds against a call that is reached, even if it never runs."""
     intrinsic: Intrinsic = call.intrinsic
     compares = intrinsic.name.startswith("CalculateLevelOfDetail") and "Comparison" in str(call.arguments[0].type)
+    is_early = compares or intrinsic.checked_early or intrinsic.name == "Barrier"
     if compares and options.shader_model < (6, 8):
         yield rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model(f"'{intrinsic.name}' with a comparison sampler", (6, 8))
-    elif (compares or intrinsic.checked_early) and (problem := unavailable(intrinsic, entry, options)):
+    elif is_early and (problem := unavailable(intrinsic, entry, options)):
         yield problem
+    elif compares and entry and entry.node and entry.node.launch == "coalescing":
+        yield rules.UNAVAILABLE_IN_STAGE, f"'{intrinsic.name}' needs derivatives, which a coalescing node lacks"
     elif intrinsic.name == "Barrier":
         yield from ((rules.INVALID_BARRIER, message) for message in _barrier_problems(call, entry))
     elif intrinsic.name == "TraceRayInline":

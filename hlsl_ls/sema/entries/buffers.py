@@ -21,12 +21,12 @@ def check_buffers(program: Program) -> Iterator[Diagnostic]:
         if isinstance(symbol, Buffer):
             placed = [member for member in symbol.members if member.annotations.packoffset]
             if len(placed) == len(symbol.members) or options.spirv:
-                yield from _check_overlaps(placed, packing)
+                yield from _check_overlaps(placed, packing, allows_aliases=not options.spirv)
             if 0 < len(placed) < len(symbol.members):
                 yield Diagnostic(rules.PACKOFFSET_MIX, symbol.place, "only some members have a packoffset")
     placed = [variable for variable in loose_uniforms(program) if variable.annotations.register]
     if options.spirv:
-        yield from _check_overlaps([each for each in placed if _kind_of(each) == "c"], packing)
+        yield from _check_overlaps([each for each in placed if _kind_of(each) == "c"], packing, allows_aliases=False)
         return
     for variable in placed:
         register = variable.annotations.register
@@ -47,12 +47,12 @@ def _kind_of(variable: Variable) -> str | None:
     return variable.annotations.register.kind if variable.annotations.register else None
 
 
-def _check_overlaps(variables: Sequence[Variable], packing: Packing) -> Iterator[Diagnostic]:
+def _check_overlaps(variables: Sequence[Variable], packing: Packing, *, allows_aliases: bool) -> Iterator[Diagnostic]:
+    """Aliases are members that start at the very same offset."""
     placed = [(offset, index) for index, each in enumerate(variables) if (offset := explicit_offset(each)) is not None]
     furthest: tuple[int, int, int] | None = None  # The end, start and index of the member that reaches furthest.
     for start, index in sorted(placed):
-        # DXC lets members start at the very same offset, as aliases of each other.
-        if furthest and furthest[1] < start < furthest[0]:
+        if furthest and start < furthest[0] and not (allows_aliases and start == furthest[1]):
             earlier, later = (variables[position] for position in sorted((index, furthest[2])))
             notes = (Note(place_of(earlier), f"'{earlier.name}' is here"),)
             yield Diagnostic(rules.PACKOFFSET_OVERLAP, later.place, f"'{later.name}' overlaps '{earlier.name}'", notes)

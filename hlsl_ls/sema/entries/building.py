@@ -29,7 +29,7 @@ def functions_named(program: Program, name: str) -> list[Function]:
 
 
 def patch_constant_functions(program: Program, hull: Function) -> list[Function]:
-    """The overloads that `[patchconstantfunc]` may mean: those that output a tessellation factor. The last is used."""
+    """The overloads that `[patchconstantfunc]` may mean: those that output SV_TessFactor. The last is used."""
     attribute = attribute_of(hull, "patchconstantfunc")
     named = functions_named(program, attribute.text()) if attribute else []
     return [function for function in named if outputs_tess_factor(program, function)]
@@ -38,7 +38,7 @@ def patch_constant_functions(program: Program, hull: Function) -> list[Function]
 def outputs_tess_factor(program: Program, function: Function) -> bool:
     signature = signature_of(function, Stage.HULL, program.options, patch_constant=True)
     return any(
-        element.name.lower() in ("sv_tessfactor", "sv_insidetessfactor")
+        element.name.lower() == "sv_tessfactor"
         for element in signature.elements
         if element.parameter is None or element.parameter.is_out
     )

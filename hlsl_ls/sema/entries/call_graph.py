@@ -66,6 +66,11 @@ class CallGraph:
                 running.discard(caller)
         return reach
 
+    def called(self, reach: Reach) -> set[Function]:
+        """The functions that some other function of `reach` calls."""
+        summaries = ((caller, self._summaries.get(caller)) for caller in reach.callers)
+        return {callee for caller, found in summaries if found for callee in found.callees if callee is not caller}
+
     def path_to(self, reach: Reach, function: Function) -> tuple[Note, ...]:
         """The calls that lead from a root to `function`, in order."""
         notes = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hlsl_ls.diagnostics.rule import Diagnostic
+from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries import rays, root_signatures, signature_rules, stage_rules, tessellation, vulkan, work_graphs
 from hlsl_ls.sema.entries.model import RAY_STAGES, Entry
@@ -24,7 +24,8 @@ def check_declared(entry: Entry, program: Program, *, is_compiled: bool) -> Iter
 
 def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     options = program.options
-    yield from check_declared(entry, program, is_compiled=True)
+    declared = list(check_declared(entry, program, is_compiled=True))
+    yield from declared
     yield from signature_rules.check_meanings(entry, options)
     yield from signature_rules.check_portability(entry, options)
     if entry.stage in _TESSELLATION:
@@ -33,9 +34,17 @@ def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
         yield from rays.check_payload(payload.type, payload.place, options)
     if options.spirv:
         yield from vulkan.check_entry(entry)
-        return
-    yield from stage_rules.check_dxil_stage(entry)
-    yield from signature_rules.check_dxil_signatures(entry)
+    elif not any(map(is_error, declared)):
+        yield from _check_for_dxil(entry, program)
+
+
+def is_error(diagnostic: Diagnostic) -> bool:
+    return (diagnostic.severity or diagnostic.rule.severity) is Severity.ERROR
+
+
+def _check_for_dxil(entry: Entry, program: Program) -> Iterator[Diagnostic]:
+    # A faulty parameter list would only echo through the signatures.
+    yield from list(stage_rules.check_dxil_stage(entry)) or signature_rules.check_dxil_signatures(entry)
     yield from root_signatures.check_root_signature(entry, program)
     if entry.stage in _TESSELLATION:
         yield from tessellation.check_dxil_tessellation(entry)

@@ -10,12 +10,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from hlsl_ls.builtins.records import Category
-from hlsl_ls.diagnostics.rule import Severity
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS
 from hlsl_ls.sema.entries.building import build_entry, outputs_tess_factor
 from hlsl_ls.sema.entries.contents import contained_fields
-from hlsl_ls.sema.entries.entry_rules import check_compiled
+from hlsl_ls.sema.entries.entry_rules import check_compiled, is_error
 from hlsl_ls.sema.entries.flatten import roles_of
 from hlsl_ls.sema.entries.model import Entry, Role
 from hlsl_ls.sema.entries.signature_rules import check_meanings, system_name
@@ -168,7 +167,7 @@ def _is_surely_entry(entry: Entry, program: Program, *, is_alone: bool) -> bool:
 
 def _may_be_entry(entry: Entry, program: Program) -> bool:
     """It would compile, and it passes values from one stage to the next."""
-    if any((problem.severity or problem.rule.severity) is Severity.ERROR for problem in check_compiled(entry, program)):
+    if any(map(is_error, check_compiled(entry, program))):
         return False
     directions = {element.point.is_output for element in entry.elements if not _is_inout(element.parameter)}
     return _has_own_semantic(entry.function) or directions == {True, False}

@@ -33,7 +33,7 @@ def confirm(program: Program, entry: Entry, places: Collection[Place], bindings:
 
 def _surviving_candidates(program: Program, entry: Entry, places: Collection[Place]) -> Iterator[Diagnostic]:
     outline = outline_of(program)
-    reach = reach_of(program, outline, entry)
+    reach = reach_of(program, outline, [entry])
     pieces = {place.piece for place in places}
     for function in reach.callers:
         body = program.body(function)

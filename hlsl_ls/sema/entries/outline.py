@@ -53,8 +53,6 @@ class Outline:
 
     def diagnostics_of(self, entry: Entry, program: Program) -> list[Diagnostic]:
         """For a guess, only those with a counterpart in every other plausible stage."""
-        if Stage.LIBRARY in entry.alternatives:
-            return []
         found = self._entry_diagnostics.get((entry.function, entry.stage))
         if found is None:
             found = list(check_compiled(entry, program))
@@ -88,28 +86,41 @@ class Outline:
     def _library_entries(
         self, functions: list[Function], marked: dict[Function, Stage]
     ) -> Iterator[tuple[Function, Stage]]:
+        by_name: dict[str, Function] = {}
         for function in functions:
-            if function in marked:
-                yield function, marked[function]
+            stage = marked.get(function) or self._unmarked_stage(function)
+            if stage is None:
                 continue
-            for attribute in function.annotations.attributes:
-                if ATTRIBUTES[attribute.name].stages or attribute.name == "rootsignature":
-                    message = f"attribute '{attribute.name}' ignored without accompanying shader attribute"
-                    self.diagnostics.append(Diagnostic(ATTRIBUTE_WITHOUT_SHADER, attribute.place, message))
+            first = by_name.setdefault(function.qualified_name, function)
+            if first is function:
+                yield function, stage
+            else:
+                self._report_ambiguous(first, function)
+
+    def _unmarked_stage(self, function: Function) -> Stage | None:
+        """Although it warns, DXC still exports a function as an entry if an attribute belongs to just one stage."""
+        for attribute in function.annotations.attributes:
+            if ATTRIBUTES[attribute.name].stages or attribute.name == "rootsignature":
+                message = f"attribute '{attribute.name}' ignored without accompanying shader attribute"
+                self.diagnostics.append(Diagnostic(ATTRIBUTE_WITHOUT_SHADER, attribute.place, message))
+        stage = implied_stage(function) if function.annotations.attributes and not self.options.spirv else None
+        return None if stage in (Stage.COMPUTE, Stage.MESH, Stage.NODE) else stage
+
+    def _report_ambiguous(self, first: Function, other: Function) -> None:
+        notes = (Note(place_of(first), "the other definition is here"),)
+        self.diagnostics.append(
+            Diagnostic(AMBIGUOUS_ENTRY, other.place, f"ambiguous entry point '{other.name}'", notes)
+        )
 
     def _named_entry(self, program: Program, name: str, marked: dict[Function, Stage]) -> list[Entry]:
         found = [function for function in functions_named(program, name) if not function.namespace]
-        found = found or functions_named(program, name)
         if not found:
             if self.options.needs_entry:
                 self.diagnostics.append(Diagnostic(MISSING_ENTRY, None, f"missing entry point definition: '{name}'"))
             return []
         function = found[-1]
         if len(found) > 1:
-            notes = (Note(place_of(found[0]), "the other definition is here"),)
-            self.diagnostics.append(
-                Diagnostic(AMBIGUOUS_ENTRY, function.place, f"ambiguous entry point '{name}'", notes)
-            )
+            self._report_ambiguous(found[0], function)
             return []
         stage, shader = self.options.stage, attribute_of(function, "shader")
         if shader and stage and marked.get(function, stage) is not stage:

@@ -24,45 +24,45 @@ def find_entries(program: Program) -> list[Entry]:
     outline = outline_of(program)
     if not any(entry.guessed for entry in outline.candidates):
         return outline.candidates
-    return [entry for entry, _ in _entries_with_reach(program, outline)]
+    return _settle_guesses(program, outline, reach_of(program, outline, outline.candidates))
 
 
 def check_program(program: Program) -> list[Diagnostic]:
     outline = outline_of(program)
     found = list(outline.diagnostics)
-    for entry, reach in _entries_with_reach(program, outline):
+    whole = reach_of(program, outline, outline.candidates)
+    for entry in _settle_guesses(program, outline, whole):
+        if Stage.LIBRARY in entry.alternatives:
+            continue
         found += outline.diagnostics_of(entry, program)
-        if Stage.LIBRARY not in entry.alternatives:
+        # In most programs one walk shows that no entry needs a walk of its own.
+        if whole.recursive or whole.watching:
+            reach = whole if len(outline.candidates) == 1 else reach_of(program, outline, [entry])
             found += _check_reach(program, outline, reach, None if entry.alternatives else entry)
-            found += _check_entry_body(program, outline, entry, reach)
+        found += _check_entry_body(program, outline, entry, whole)
     if outline.exports:
         found += _check_reach(program, outline, outline.graph.reach(program, outline.exports), None)
     return _one_per_place(found)
 
 
-def reach_of(program: Program, outline: Outline, entry: Entry) -> Reach:
-    patch_constant = (entry.patch_constant.function,) if entry.patch_constant else ()
-    return outline.graph.reach(program, (entry.function, *patch_constant, *outline.initializers))
+def reach_of(program: Program, outline: Outline, entries: list[Entry]) -> Reach:
+    patch_constants = [entry.patch_constant.function for entry in entries if entry.patch_constant]
+    initializers = outline.initializers if entries else ()
+    return outline.graph.reach(program, (*(entry.function for entry in entries), *patch_constants, *initializers))
 
 
-def _entries_with_reach(program: Program, outline: Outline) -> Iterator[tuple[Entry, Reach]]:
+def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[Entry]:
     """Bodies settle two things about a guess: whether it is only a helper, and whether it launches meshes."""
-    reaches = [(entry, reach_of(program, outline, entry)) for entry in outline.candidates]
-    doubtful = {entry.function for entry, _ in reaches if entry.guessed and not implied_stage(entry.function)}
-    helpers = {
-        function
-        for _, reach in reaches
-        for function in doubtful & reach.callers.keys()
-        if reach.callers[function] is not None
-    }
-    for entry, reach in reaches:
-        if entry.function in helpers:
-            continue
-        if entry.guessed and entry.stage is Stage.COMPUTE and _calls(reach, "DispatchMesh"):
-            amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
-            yield amplification._replace(guessed=True, alternatives=entry.alternatives), reach
-        else:
-            yield entry, reach
+    doubtful = {entry.function for entry in outline.candidates if entry.guessed and not implied_stage(entry.function)}
+    helpers = doubtful & outline.graph.called(whole) if doubtful and len(outline.candidates) > 1 else ()
+    entries = [entry for entry in outline.candidates if entry.function not in helpers]
+    if _calls(whole, "DispatchMesh"):
+        for position, entry in enumerate(entries):
+            is_threaded = entry.guessed and entry.stage is Stage.COMPUTE
+            if is_threaded and _calls(reach_of(program, outline, [entry]), "DispatchMesh"):
+                amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
+                entries[position] = amplification._replace(guessed=True, alternatives=entry.alternatives)
+    return entries
 
 
 def _calls(reach: Reach, intrinsic: str) -> bool:
@@ -80,8 +80,8 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
                 place = Place(summary.body.piece, node.start, node.end)
                 for rule, message in early_problems(node, entry, program.options):
                     yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
-                if node.intrinsic.name == "TraceRay":
-                    yield from rays.check_payload(node.arguments[-1].type, place, program.options)
+                if node.intrinsic.name in ("TraceRay", "Invoke"):
+                    yield from rays.check_payload_argument(node.arguments[-1], place, program.options)
 
 
 def _check_entry_body(program: Program, outline: Outline, entry: Entry, reach: Reach) -> Iterator[Diagnostic]:

@@ -78,6 +78,12 @@ def check_payload(type_: Type, place: Place | None, options: Options) -> Iterato
         yield Diagnostic(rules.PAYLOAD_QUALIFIERS_IGNORED, type_.symbol.place, message)
 
 
+def check_payload_argument(argument: tree.Expression, call: Place, options: Options) -> Iterator[Diagnostic]:
+    """Points at the payload's declaration, where there is one."""
+    target = argument.target if isinstance(argument, tree.OutArgument) else argument
+    return check_payload(argument.type, target.variable.place if isinstance(target, tree.Reference) else call, options)
+
+
 def check_payload_access(entry: Entry, block: tree.Block, piece: Piece) -> Iterator[Diagnostic]:
     """The entry's own reads and writes of fields that are not qualified for its stage."""
     payload, stage = payload_of(entry), entry.stage.value

@@ -15,7 +15,7 @@ from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.contents import contained_types
 from hlsl_ls.sema.entries.flatten import MAX_ROWS, ROLE_POINTS, extent_of, has_outputs, per_vertex_type
-from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, RAY_STAGES, Entry, Role, Signature
+from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, RAY_STAGES, Element, Entry, Role, Signature
 from hlsl_ls.sema.entries.wording import either, needs_model
 from hlsl_ls.sema.layout import Packing, layout_of, round_up
 from hlsl_ls.sema.symbols import Function, Parameter, Symbol
@@ -96,6 +96,12 @@ def check_dxil_stage(entry: Entry) -> Iterator[Diagnostic]:
     elif entry.stage is Stage.MESH:
         yield from _check_mesh_outputs(entry)
         yield from _check_mesh_sizes(entry)
+    elif (planes := entry.attribute("clipplanes")) and not any(map(_is_position_output, entry.elements)):
+        yield Diagnostic(MISPLACED_ATTRIBUTE, planes.place, "'clipplanes' needs an SV_Position output")
+
+
+def _is_position_output(element: Element) -> bool:
+    return element.point.is_output and element.name.lower() == "sv_position"
 
 
 def check_parameters(signature: Signature, stage: Stage) -> Iterator[Diagnostic]:

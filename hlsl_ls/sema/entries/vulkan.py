@@ -50,6 +50,7 @@ def check_globals(program: Program) -> Iterator[Diagnostic]:
         yield from _check_uniform(variable)
         if variable.annotations.attribute("vk::push_constant"):
             push_constants.append(variable)
+    yield from _check_combined_samplers(loose_uniforms(program))
     for variable in push_constants[1:]:
         notes = (Note(place_of(push_constants[0]), "the first one is here"),)
         yield Diagnostic(INVALID_VULKAN_DECLARATION, variable.place, "there may be only one push constant block", notes)
@@ -57,6 +58,13 @@ def check_globals(program: Program) -> Iterator[Diagnostic]:
 
 def _invalid(symbol: Symbol, message: str) -> Diagnostic:
     return Diagnostic(INVALID_VULKAN_DECLARATION, symbol.place, message)
+
+
+def _check_combined_samplers(uniforms: list[Variable]) -> Iterator[Diagnostic]:
+    combined = [variable for variable in uniforms if variable.annotations.attribute("vk::combinedimagesampler")]
+    types = [innermost(variable.type) for variable in combined]
+    if types and all(isinstance(each, ObjectType) and each.record.category is Category.SAMPLER for each in types):
+        yield _invalid(combined[0], "a combined sampler needs a texture that is marked vk::combinedImageSampler too")
 
 
 def _needs_location(element: Element) -> bool:
