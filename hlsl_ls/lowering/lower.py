@@ -1,0 +1,208 @@
+"""Lowers a unit or one function to either view, and finds the errors that only lowering can see.
+
+Nothing here raises, except what `poll` does: that must be a BaseException, as for `Engine.poll`.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from typing import Final, NamedTuple
+
+from hlsl_ls import limits
+from hlsl_ls.analysis.reports import located, reports
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.codegen.statics import reachable
+from hlsl_ls.diagnostics.rule import Diagnostic, Severity
+from hlsl_ls.ir.errors import ShaderError, Unsupported
+from hlsl_ls.lowering import obstacles
+from hlsl_ls.lowering.budget import LOWERING_SECONDS, Budget, OverBudget
+from hlsl_ls.lowering.results import Lowered, NotLowered, View
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries import find_entries
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.outline import outline_of
+from hlsl_ls.sema.results import Body
+from hlsl_ls.sema.symbols import Function, Symbol
+from hlsl_ls.source.cache import Cache
+
+Poll = Callable[[], None]
+
+_CACHED_CHARACTERS: Final = 1_000_000
+# What a result weighs besides its text, since it keeps a unit's declarations alive.
+_CACHE_ENTRY_WEIGHT: Final = 100_000
+_log: Final = logging.getLogger(__name__)
+
+
+class _Job(NamedTuple):
+    """`subject` is None for the whole unit. With no `view` only the verdict is wanted."""
+
+    subject: Entry | Function | None
+    view: View | None
+    seconds: float
+
+
+class _Outcome(NamedTuple):
+    result: Lowered | NotLowered | None
+    diagnostics: Sequence[Diagnostic] = ()
+
+
+class _Cached(NamedTuple):
+    """Good while no declaration changes, nor any body that was reached."""
+
+    symbols: Sequence[Symbol]
+    bodies: dict[Function, Body | None]
+    outcome: _Outcome
+
+
+_cache: Final[Cache[object, _Cached]] = Cache(_CACHED_CHARACTERS)
+
+
+def views_of(unit: Unit) -> tuple[View, ...]:
+    return (View.IR,) if unit.options.spirv else (View.IR, View.DXIL)
+
+
+def functions_named(unit: Unit, name: str) -> list[Function]:
+    """The definitions with this simple or qualified name, and the instances of a template that has it."""
+    found = list(unit.functions)
+    seen = set(found)
+    for function in found:
+        body = None if function.is_pattern else unit.body(function)
+        for needed in body.functions if body and len(found) < len(unit.functions) + limits.TEMPLATE_INSTANCES else ():
+            if needed not in seen:
+                seen.add(needed)
+                found.append(needed)
+    named = [function for function in found if name in (function.name, function.qualified_name)]
+    return [function for function in named if not function.is_pattern] or named
+
+
+def lower_unit(
+    unit: Unit, view: View, poll: Poll | None = None, seconds: float = LOWERING_SECONDS
+) -> Lowered | NotLowered:
+    """As DXC would compile it, so any error stands in the way of DXIL."""
+    if view is View.DXIL:
+        for report in reports(unit):
+            if report.severity is Severity.ERROR:
+                return NotLowered(f"The shader has an error: {report.message}.")
+    return _result(unit, _Job(None, view, seconds), poll)
+
+
+def lower_function(
+    unit: Unit, function: Function, view: View, poll: Poll | None = None, seconds: float = LOWERING_SECONDS
+) -> Lowered | NotLowered:
+    """An entry is lowered as a shader. Any other function keeps its parameters. `seconds` is processor time."""
+    if function.is_pattern:
+        return NotLowered(f"'{function.name}' is a template, which is previewed at a call.", function.place)
+    definition = unit.definition(function)
+    if definition is None:
+        return NotLowered(f"'{function.qualified_name}' has no body.", function.place)
+    return _result(unit, _Job(definition, view, seconds), poll)
+
+
+def late_diagnostics(unit: Unit, poll: Poll | None = None) -> list[Diagnostic]:
+    """Empty for a shader that has other errors, and for one that we cannot lower."""
+    if unit.options.spirv or unit.is_incomplete:
+        return []
+    subjects: list[Entry | None] = [None]
+    if unit.options.stage is None:
+        subjects = [entry for entry in find_entries(unit) if not entry.alternatives]
+    jobs = (_Job(subject, None, LOWERING_SECONDS) for subject in subjects)
+    return [diagnostic for job in jobs for diagnostic in _outcome(unit, job, poll).diagnostics]
+
+
+def _result(unit: Unit, job: _Job, poll: Poll | None) -> Lowered | NotLowered:
+    result = _outcome(unit, job, poll).result
+    assert result is not None
+    return result
+
+
+def _outcome(unit: Unit, job: _Job, poll: Poll | None) -> _Outcome:
+    subject = job.subject.function if isinstance(job.subject, Entry) else job.subject
+    key = (unit.file.path, unit.options, subject, job.view, job.seconds)
+    cached = _cache.get(key)
+    if cached and cached.symbols is unit.symbols and all(unit.body(each) is was for each, was in cached.bodies.items()):
+        return cached.outcome
+    lowering = _Lowering(unit, job, Budget(job.seconds, poll).poll)
+    outcome = lowering.run()
+    bodies = {function: unit.body(function) for function in lowering.depends_on}
+    weight = _CACHE_ENTRY_WEIGHT + (len(outcome.result.text) if isinstance(outcome.result, Lowered) else 0)
+    return _cache.put(key, _Cached(unit.symbols, bodies, outcome), weight).outcome
+
+
+class _Lowering:
+    def __init__(self, unit: Unit, job: _Job, poll: Poll) -> None:
+        self.unit = unit
+        self.job = job
+        self.poll = poll
+        self.depends_on: list[Function] = []
+
+    def run(self) -> _Outcome:
+        subject = self.job.subject
+        place = subject.place if isinstance(subject, Function) else None
+        try:
+            return self._lower()
+        except ShaderError as error:
+            return _Outcome(obstacles.refusal(error.diagnostic), [error.diagnostic])
+        except Unsupported as gap:
+            return _Outcome(NotLowered(f"Cannot lower {gap.construct}.", gap.place or place))
+        except OverBudget:
+            return _Outcome(NotLowered(f"Lowering this takes more than {self.job.seconds:g} seconds.", place))
+        except Exception as error:
+            _log.log(logging.ERROR if self.job.view else logging.DEBUG, "internal error in lowering", exc_info=error)
+            return _Outcome(NotLowered(f"Lowering failed inside hlsl-ls: {type(error).__name__}: {error}.", place))
+
+    def _lower(self) -> _Outcome:
+        unit, subject = self.unit, self.job.subject
+        if isinstance(subject, Function):
+            subject = self._as_entry(subject) or subject
+        entries = find_entries(unit) if subject is None else [subject] if isinstance(subject, Entry) else []
+        functions = [subject] if isinstance(subject, Function) else [] if subject else self._unit_functions(entries)
+        roots = [*functions, *_functions_of(entries)]
+        reached = reachable(unit, roots)
+        self.depends_on = [symbol for symbol in reached if isinstance(symbol, Function)]
+        self.depends_on += outline_of(unit).initializers
+        obstacle = obstacles.error_in(unit, reached)
+        if obstacle is None and self.job.view is not View.IR:
+            obstacle = obstacles.obstacle_to_dxil(unit, roots, entries)
+        if obstacle is not None:
+            return _Outcome(obstacle)
+        return self._llvm(functions, entries) if self.job.view is View.IR else self._dxil(subject)
+
+    def _as_entry(self, function: Function) -> Entry | None:
+        """Whether a guess holds takes the bodies of all entries, so that is asked last."""
+        if not any(entry.function is function for entry in outline_of(self.unit).candidates):
+            return None
+        return next((entry for entry in find_entries(self.unit) if entry.function is function), None)
+
+    def _unit_functions(self, entries: Sequence[Entry]) -> list[Function]:
+        """What a unit compiles besides its entries."""
+        stage = self.unit.options.stage
+        if stage is not Stage.LIBRARY and (stage is not None or entries):
+            return []
+        exports = outline_of(self.unit).exports
+        if exports or entries:
+            return exports
+        return [function for function in self.unit.functions if not function.is_pattern and self.job.view is View.IR]
+
+    def _llvm(self, functions: Sequence[Function], entries: Sequence[Entry]) -> _Outcome:
+        from hlsl_ls.codegen.view.build import print_view
+
+        printer = print_view(self.unit, functions, entries, self.poll)
+        return _Outcome(Lowered("\n".join([*printer.lines, ""]), printer.places, None, printer.first_definition))
+
+    def _dxil(self, subject: Entry | Function | None) -> _Outcome:
+        from hlsl_ls.lowering import dxil_view
+
+        module = dxil_view.build(self.unit, subject, self.poll)
+        found = list(dxil_view.survivors_at_fault(self.unit, module))
+        for diagnostic in found:
+            if any(report.severity is Severity.ERROR for report in located(self.unit, [diagnostic])):
+                return _Outcome(obstacles.refusal(diagnostic), found)
+        return _Outcome(dxil_view.printed(module) if self.job.view else None, found)
+
+
+def _functions_of(entries: Sequence[Entry]) -> Iterator[Function]:
+    for entry in entries:
+        yield entry.function
+        if entry.patch_constant:
+            yield entry.patch_constant.function
