@@ -1,4 +1,5 @@
 """Each program computes one number: the view is run by LLVM, and the DXIL must fold to it."""
+# ruff: noqa: E501
 
 import re
 

@@ -1,4 +1,5 @@
 """The shape of the LLVM view. LLVM verifies every case."""
+# ruff: noqa: E501
 
 import pytest
 
