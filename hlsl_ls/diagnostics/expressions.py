@@ -184,6 +184,7 @@ UNUSED_VALUE: Final = Rule(
     "A statement computes a value, does nothing else, and drops it.",
     "void f(float x) { x + 1; }",
     flag="unused-value",
+    quiet_in_macros=True,
 )
 COHERENCE_MISMATCH: Final = Rule(
     "coherence-mismatch",
@@ -193,24 +194,15 @@ COHERENCE_MISMATCH: Final = Rule(
     "globallycoherent RWByteAddressBuffer b; void f() { RWByteAddressBuffer c = b; }",
     flag="conversion",
 )
-CONFUSING_PRECEDENCE: Final = Rule(
-    "confusing-precedence",
-    _WARNING,
-    "Operators are mixed whose order is easily mistaken, as in `a & b == c` or `a << b + c`. Parentheses say what is "
-    "meant.",
-    "bool f(uint a) { return a & 1 == 0; }",
-    flag="parentheses",
-)
-ASSIGNMENT_AS_CONDITION: Final = Rule(
-    "assignment-as-condition",
-    _WARNING,
-    "A condition is an assignment, where `==` may be meant. A second pair of parentheses says that it is not.",
-    "void f(int a) { if (a = 1) a = 2; }",
-    flag="parentheses",
-)
 INVALID_OUTPUT: Final = Rule(
     "invalid-output",
     _ERROR,
     "The argument of an output parameter cannot take the result: it is a temporary value, or has more components.",
     "void f(float x) { float s; sincos(x, s, 1.0); }",
+)
+MESH_OUTPUT_ACCESS: Final = Rule(
+    "mesh-output-access",
+    _ERROR,
+    "A mesh shader's output arrays cannot be read, and each element of its `indices` is written as a whole.",
+    "void f(out indices uint3 triangles[1]) { triangles[0].x = 0; }",
 )

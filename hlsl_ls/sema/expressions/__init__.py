@@ -3,7 +3,7 @@
 from hlsl_ls.sema.expressions.checker import check_expression, check_unevaluated
 from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided
-from hlsl_ls.sema.expressions.conversions import convert
+from hlsl_ls.sema.expressions.conversions import convert, initialize
 from hlsl_ls.sema.expressions.positions import (
     as_condition,
     check_condition,
@@ -30,5 +30,6 @@ __all__ = [
     "evaluate",
     "excuse_dead_code",
     "fold",
+    "initialize",
     "is_undecided",
 ]

@@ -11,9 +11,9 @@ from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import names, shapes, swizzles
 from hlsl_ls.sema.expressions.constants import evaluate, fold
-from hlsl_ls.sema.expressions.conversions import coerce, convert, invalid, reject
-from hlsl_ls.sema.expressions.literals import settle
-from hlsl_ls.sema.symbols import Field, Symbol
+from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
+from hlsl_ls.sema.expressions.literals import as_characters, settle
+from hlsl_ls.sema.symbols import Field, Parameter, Symbol
 from hlsl_ls.sema.tree import READ_ONLY, VALUE, WRITABLE, Expression
 from hlsl_ls.sema.types import (
     UINT,
@@ -105,12 +105,15 @@ def _swizzle(context: Context, node: nodes.Member, base: Expression, type_: Nume
     selection = swizzles.select(type_, name.text)
     if isinstance(selection, str):
         return reject(context, rules.INVALID_SWIZZLE, node, selection, base, at=(name.start, name.end))
+    if len(selection.picks) < type_.count and type(base) is tree.Index:
+        _check_whole_indices(context, node, base)
     access = VALUE if selection.repeats else base.access
     result = tree.Swizzle(selection.type, node.start, node.end, base, selection.picks, access)
     return (fold(result) or result) if type(base) is tree.Constant else result
 
 
 def subscript(context: Context, node: nodes.Subscript, base: Expression, index: Expression) -> Expression:
+    base = as_characters(base)
     type_ = base.type
     if isinstance(type_, ObjectType) and type_.record.subscript:
         return object_subscript(context, node, base, index, None)
@@ -126,6 +129,8 @@ def subscript(context: Context, node: nodes.Subscript, base: Expression, index: 
     else:
         message = f"'{type_}' cannot be subscripted: it is not an array, matrix, vector or indexable resource"
         return reject(context, rules.INVALID_SUBSCRIPT, node, message, base, index)
+    if isinstance(type_, VectorType):
+        _check_whole_indices(context, node, base)
     index = _position(context, index)
     value = evaluate(index)
     if value and (value[0] < 0 or (length is not None and value[0] >= length)):
@@ -143,7 +148,7 @@ def _position(context: Context, index: Expression) -> Expression:
     number = shapes.as_numeric(type_)
     if number is None or number.count != 1:
         return reject(context, rules.INVALID_SUBSCRIPT, index, f"the index must be an integer, not '{type_}'", index)
-    return coerce(index, UINT)
+    return convert(context, index, UINT)
 
 
 def object_subscript(
@@ -162,8 +167,16 @@ def object_subscript(
         assert inner is not None
         result = types.object_of(inner, owner.arguments)
         return tree.ObjectIndex(result, node.start, node.end, base, index, None, VALUE)
-    access = WRITABLE if record.writable else READ_ONLY
+    access = element_access(base)
     return tree.ObjectIndex(owner.element or types.ERROR, node.start, node.end, base, index, level, access)
+
+
+def element_access(holder: Expression) -> int:
+    """A const resource still has writable elements, but const node records do not."""
+    assert isinstance(holder.type, ObjectType)
+    record = holder.type.record
+    is_records = record.category in (Category.NODE_INPUT, Category.NODE_OUTPUT_RECORDS)
+    return WRITABLE if record.writable and not (is_records and holder.access == READ_ONLY) else READ_ONLY
 
 
 def _coordinates(context: Context, node: nodes.Subscript, owner: Type, index: Expression, count: int) -> Expression:
@@ -173,3 +186,24 @@ def _coordinates(context: Context, node: nodes.Subscript, owner: Type, index: Ex
         return convert(context, index, wanted)
     message = f"the index of '{owner}' must be a '{wanted}', not '{index.type}'"
     return reject(context, rules.INVALID_SUBSCRIPT, index, message, index, at=(node.start, node.end))
+
+
+def _mesh_output(element: Expression) -> str | None:
+    """`vertices`, `primitives` or `indices`, if this is an element of such an output array."""
+    if not (isinstance(element, tree.Index) and isinstance(element.base, tree.Reference)):
+        return None
+    array = element.base.variable
+    if not (isinstance(array, Parameter) and array.is_out):
+        return None
+    return next((word for word in array.modifiers if word in ("vertices", "primitives", "indices")), None)
+
+
+def _check_whole_indices(context: Context, node: nodes.Node, vector: Expression) -> None:
+    if _mesh_output(vector) == "indices" and not context.options.spirv:
+        message = "a vector in an 'out indices' array must be accessed as a whole"
+        context.report(rules.MESH_OUTPUT_ACCESS, node.start, node.end, message)
+
+
+def check_readable(context: Context, value: Expression) -> None:
+    if _mesh_output(value):
+        context.report(rules.MESH_OUTPUT_ACCESS, value.start, value.end, "a mesh shader cannot read its output arrays")

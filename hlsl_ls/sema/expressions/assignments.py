@@ -42,11 +42,23 @@ def _reject_target(context: Context, node: nodes.Node, at: Span, target: Express
     return reject(context, rules.NOT_ASSIGNABLE, node, f"cannot assign to {reason}", target, *rest, at=at, notes=notes)
 
 
+def _stepped_storage(target: Expression) -> Expression | None:
+    """`++x` and `x = y` can be changed again: that is `x`, once they have been evaluated."""
+    while isinstance(target, tree.Comma):
+        target = target.right
+    if isinstance(target, tree.Assign) or (isinstance(target, tree.Update) and not target.postfix):
+        has_effect = any(isinstance(node, tree.Assign | tree.Update | tree.Call) for node in tree.walk(target.target))
+        return None if has_effect else target.target
+    return target if target.access == tree.WRITABLE else None
+
+
 def assign(context: Context, node: nodes.Assignment, target: Expression, value: Expression) -> Expression:
     type_ = target.type
     if type_.is_unknown or value.type.is_unknown:
         return invalid(node, target, value)
     if target.access != tree.WRITABLE:
+        if stepped := _stepped_storage(target):
+            return tree.Comma(type_, node.start, node.end, target, assign(context, node, stepped, value))
         return _reject_target(context, node, operators.operator_span(node), target, value)
     if node.operator != "=":
         return _update(context, node, target, value)
@@ -89,6 +101,8 @@ def step(context: Context, node: nodes.Unary, target: Expression) -> Expression:
     type_ = target.type
     at = (node.end - 2, node.end) if node.is_postfix else (node.start, node.start + 2)
     if target.access != tree.WRITABLE:
+        if stepped := _stepped_storage(target):
+            return tree.Comma(type_, node.start, node.end, target, step(context, node, stepped))
         return _reject_target(context, node, at, target)
     if not isinstance(type_, NumericType):
         return reject(context, rules.INVALID_OPERAND, node, operators.refusal(node.operator, type_), target, at=at)

@@ -11,7 +11,7 @@ from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import access, assignments, calls, construction, literals, names, operators
 from hlsl_ls.sema.expressions.conversions import invalid, reject
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import ObjectType, StructType
+from hlsl_ls.sema.types import ERROR, ObjectType, StructType, Type
 from hlsl_ls.syntax import nodes
 
 _ONLY_IF_EVALUATED: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.INVALID_OUTPUT)
@@ -72,6 +72,8 @@ def _binary(context: Context, node: nodes.Binary) -> Expression:
 def _assignment(context: Context, node: nodes.Assignment) -> Expression:
     target = _CHECKERS[type(node.left)](context, node.left)
     value = _CHECKERS[type(node.right)](context, node.right)
+    if type(value) is tree.Index:
+        access.check_readable(context, value)
     return assignments.assign(context, node, target, value)
 
 
@@ -130,14 +132,19 @@ def _index(context: Context, node: nodes.Subscript, base: Expression) -> Express
 
 def _sizeof(context: Context, node: nodes.Sizeof) -> Expression:
     operand = node.operand
-    if isinstance(operand, nodes.TypeSpecifier) or (isinstance(operand, nodes.Name) and _is_type(context, operand)):
-        return construction.size_of(context, node, context.resolve_type(operand).plain, None)
+    while isinstance(operand, nodes.Parenthesized):
+        operand = operand.operand
+    if isinstance(operand, nodes.TypeSpecifier) or _is_type(context, operand):
+        type_ = context.template_argument(operand)
+        return construction.size_of(context, node, type_.plain if isinstance(type_, Type) else ERROR, None)
     value = check_unevaluated(context, operand)
     return construction.size_of(context, node, value.type, value)
 
 
-def _is_type(context: Context, name: nodes.Name) -> bool:
-    return any(map(context.names_type, context.find(name)))
+def _is_type(context: Context, node: nodes.Expression) -> bool:
+    while isinstance(node, nodes.Subscript):
+        node = node.base
+    return isinstance(node, nodes.Name) and any(map(context.names_type, context.find(node)))
 
 
 def list_elements(context: Context, node: nodes.InitializerList) -> list[Expression]:

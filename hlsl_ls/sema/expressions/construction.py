@@ -13,7 +13,15 @@ from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import shapes
 from hlsl_ls.sema.expressions.access import opened
 from hlsl_ls.sema.expressions.constants import cast_leaves
-from hlsl_ls.sema.expressions.conversions import apply, coerce, invalid, reject, warn_of_changed_value
+from hlsl_ls.sema.expressions.conversions import (
+    apply,
+    coerce,
+    convert,
+    invalid,
+    reject,
+    warn_of_changed_value,
+    warn_of_comma,
+)
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.layout import Packing, layout_of
 from hlsl_ls.sema.tree import Expression
@@ -31,6 +39,8 @@ def cast(context: Context, node: nodes.Node, operand: Expression, target: Type) 
     kind = shapes.conversion(source, target, True, False)
     if kind is None:
         return reject(context, rules.INVALID_CONVERSION, node, f"cannot convert from '{source}' to '{target}'", operand)
+    if isinstance(node, nodes.Cast) and target is not types.VOID:
+        warn_of_comma(context, operand, target)
     result = apply(operand, target, kind)
     if result is operand and not isinstance(operand, tree.Constant | tree.HeapIndex):
         result = tree.Convert(target, node.start, node.end, operand, kind)
@@ -54,7 +64,10 @@ def _keeps_storage(source: Type, target: Type) -> bool:
     if isinstance(source, NumericType) and isinstance(target, NumericType):
         same_form = isinstance(source, MatrixType) == isinstance(target, MatrixType)
         return source.scalar is target.scalar and target.count <= source.count and same_form
-    return types.same_type(source, target) or (isinstance(source, StructType) and source.derives_from(target))
+    if types.same_type(source, target) or (isinstance(source, StructType) and source.derives_from(target)):
+        return True
+    leaves = shapes.distinct_leaf_types(source)
+    return len(leaves) == 1 and leaves == shapes.distinct_leaf_types(target) and shapes.leaf_count(source) > 1
 
 
 def construct(context: Context, node: nodes.Call, target: Type, arguments: list[Expression]) -> Expression:
@@ -65,6 +78,13 @@ def construct(context: Context, node: nodes.Call, target: Type, arguments: list[
         if shapes.is_object(target, Category.RAY_QUERY) or shapes.is_object(target, Category.HIT_OBJECT):
             return tree.Construct(target, node.start, node.end, ())
         return reject(context, rules.INVALID_CONSTRUCTOR, node, f"'{target}' cannot have an explicit empty initializer")
+    if (
+        len(arguments) == 1
+        and shapes.is_object(target, Category.BUFFER_POINTER)
+        and shapes.as_numeric(arguments[0].type)
+    ):
+        address = convert(context, arguments[0], types.UINT64)
+        return tree.Convert(target, node.start, node.end, address, tree.Conversion.LEAFWISE)
     if len(arguments) == 1 and not isinstance(target, NumericType):
         return cast(context, node, arguments[0], target)
     if isinstance(target, StructType):
@@ -159,6 +179,8 @@ def size_of(context: Context, node: nodes.Sizeof, type_: Type, operand: Expressi
     inner = types.innermost(type_)
     if shapes.has_unknown_part(type_):
         return invalid(node, *parts)
+    if isinstance(operand, tree.Assign | tree.Update):
+        operand = operand.target
     if isinstance(operand, tree.Member) and operand.field.bit_width is not None:
         problem = "a bit-field"
     elif isinstance(inner, NumericType) and inner.scalar.is_literal:

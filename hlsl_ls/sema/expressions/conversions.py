@@ -105,15 +105,19 @@ def apply(expression: Expression, target: Type, kind: Conversion) -> Expression:
                 _convert_arms(expression, types.with_scalar(source, wanted))
             if settle(expression, wanted).type is target:
                 return expression
-    elif types.same_type(source, target) or (isinstance(target, ArrayType) and target.length is None):
+    elif types.same_type(source, target) or _is_unsized(source) or _is_unsized(target):
         return expression
     elif isinstance(expression, tree.HeapIndex) and isinstance(target, ObjectType):
         expression.type = target
         return expression
-    elif isinstance(source, ObjectType) and isinstance(target, StructType):
+    elif isinstance(source, ObjectType) and source.element is target:
         return tree.Contents(target, expression.start, expression.end, expression)
     access = expression.access if kind is Conversion.BASE else tree.VALUE
     return tree.Convert(target, expression.start, expression.end, expression, kind, access)
+
+
+def _is_unsized(type_: Type) -> bool:
+    return isinstance(type_, ArrayType) and type_.length is None
 
 
 def _is_small(type_: Type) -> bool:
@@ -193,3 +197,17 @@ def warn_of_changed_value(context: Context, constant: tree.Constant, target: Sca
     result = str(arithmetic.cast(value, target)).lower()
     message = f"implicit conversion from '{constant.type}' to '{target}' changes value from {value:.10g} to {result}"
     context.report(rule, constant.start, constant.end, message)
+
+
+def initialize(context: Context, value: Expression, target: Type, at: Span | None = None) -> Expression:
+    """The conversion of a variable's first value, or of a result."""
+    warn_of_comma(context, value, target)
+    return convert(context, value, target, at)
+
+
+def warn_of_comma(context: Context, value: Expression, target: Type) -> None:
+    if isinstance(value, tree.Comma):
+        message = "comma expression used where a constructor may have been intended"
+        can_construct = value.start < value.left.start and isinstance(target, NumericType) and target.count > 1
+        remedies = [fixes.constructor(context, value, target)] if can_construct else []
+        context.report(rules.COMMA_IN_INITIALIZER, value.start, value.end, message, remedies)

@@ -83,7 +83,7 @@ def _barrier(context: Context, call: tree.IntrinsicCall) -> str | None:
 
 def _finished_sharing(context: Context, call: tree.IntrinsicCall) -> str | None:
     record = _element_of(call.receiver)
-    if isinstance(record, StructType) and not record.symbol.annotations.attribute("NodeTrackRWInputSharing"):
+    if isinstance(record, StructType) and not record.symbol.annotations.attribute("nodetrackrwinputsharing"):
         return f"'FinishedCrossGroupSharing' needs [NodeTrackRWInputSharing] on the record type '{record}'"
     return None
 

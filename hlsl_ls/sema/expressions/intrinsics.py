@@ -11,10 +11,12 @@ from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import intrinsic_rules
+from hlsl_ls.sema.expressions.access import element_access
 from hlsl_ls.sema.expressions.assignments import why_not_writable
 from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
 from hlsl_ls.sema.expressions.matching import Given, Match, Matcher, Mismatch
 from hlsl_ls.sema.expressions.overloads import CallSite, Refusal, pass_out, reject_call, wrong_count
+from hlsl_ls.sema.portability import check_portable_call
 from hlsl_ls.sema.symbols import Intrinsics
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import NumericType, ObjectType
@@ -124,8 +126,10 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
         arguments.append(argument)
     access = tree.VALUE
     if intrinsic.name == "Get" and receiver is not None and isinstance(receiver.type, ObjectType):
-        access = tree.WRITABLE if receiver.type.record.writable else tree.READ_ONLY
+        access = element_access(receiver)
     call = tree.IntrinsicCall(result, node.start, node.end, intrinsic, receiver, arguments, access)
+    if receiver is not None:
+        check_portable_call(call, context)
     problem = intrinsic_rules.template_problem(context, call, site.explicit) if site.explicit else None
     if problem is None and intrinsic.name in intrinsic_rules.RULES:
         problem = intrinsic_rules.RULES[intrinsic.name](context, call)

@@ -105,6 +105,8 @@ def _float(text: str, like_c: bool, native_16_bit: bool) -> _Number | str:
         return f"invalid floating constant '{text}'"
     hexadecimal, decimal, infinity, written = match.groups()
     suffix = written.lower()
+    if infinity and decimal != "1.":
+        return f"invalid suffix '{infinity}' on floating constant"
     if not suffix:
         scalar = types.FLOAT if like_c else types.LITERAL_FLOAT
     elif suffix in _FLOAT_SUFFIXES:
@@ -172,3 +174,11 @@ def _retype(expression: tree.Expression, scalar: ScalarType) -> None:
             _retype(operand, scalar)
         else:
             settle(operand)
+
+
+def as_characters(expression: tree.Expression) -> tree.Expression:
+    """A string literal as an array of character codes; anything else as it is."""
+    if not isinstance(expression, tree.String):
+        return expression
+    codes = (*expression.text.encode("utf-8", "replace"), 0)
+    return tree.Constant(types.array_of(types.INT, len(codes)), expression.start, expression.end, codes)

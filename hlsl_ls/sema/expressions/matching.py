@@ -56,7 +56,8 @@ Given = Type | tuple[NumericType, ScalarType]
 
 @cache
 def _members(elements: Elements) -> tuple[ScalarType, ...]:
-    return tuple(_SCALARS[name] for name in elements.members)
+    members = [_SCALARS[name] for name in elements.members]
+    return (*members, *(types.PROMOTED[member] for member in members if member in types.PROMOTED))
 
 
 class Matcher:
@@ -222,4 +223,4 @@ class Matcher:
 
 
 def _spell(members: Sequence[ScalarType]) -> str:
-    return " or ".join(f"'{member}'" for member in members if not member.is_literal)
+    return " or ".join(f"'{member}'" for member in members if not (member.is_literal or member.promoted_from))

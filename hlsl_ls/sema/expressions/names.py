@@ -73,7 +73,10 @@ def check_this(context: Context, node: nodes.This) -> Expression:
 
 
 def _implied_field(context: Context, node: nodes.Name, field: Field) -> Expression:
-    this = this_object(context, node.start, node.start, field.owner)
+    owner = field.owner
+    while isinstance(owner, StructType) and owner.embedded_in is not None:
+        owner = owner.embedded_in.owner
+    this = this_object(context, node.start, node.start, owner)
     if this is not None:
         return field_of(this, field, node.span()[0], node.end)
     if node.qualifier and context.function is None:  # As in `sizeof(S::x)`.
@@ -82,5 +85,8 @@ def _implied_field(context: Context, node: nodes.Name, field: Field) -> Expressi
 
 
 def field_of(base: Expression, field: Field, start: int, end: int) -> tree.Member:
+    holder = field.owner.embedded_in if isinstance(field.owner, StructType) else None
+    if holder is not None and base.type is not field.owner:
+        base = field_of(base, holder, start, base.end)
     access = min(base.access, READ_ONLY) if field.is_const else base.access
     return tree.Member(field.type, start, end, as_base(base, field.owner), field, access)

@@ -145,7 +145,7 @@ def operation_scalar(operator: str, left: ScalarType, right: ScalarType) -> Scal
 def operation_problem(operator: str, left: NumericType, right: NumericType) -> str | None:
     if operator in BITWISE and (left.scalar.is_float or right.scalar.is_float):
         return _needs_integers(operator, left if left.scalar.is_float else right)
-    scalar = operation_scalar(operator, left.scalar, right.scalar)
+    scalar = shapes.as_written(operation_scalar(operator, left.scalar, right.scalar))
     if operator in ("/", "%") and scalar.is_min_precision and scalar.kind is ScalarKind.SIGNED:
         return "signed integer division is not supported on minimum-precision types; cast to 'int' first"
     if operator == "%" and scalar is types.DOUBLE:

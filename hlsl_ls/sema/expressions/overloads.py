@@ -20,8 +20,10 @@ from hlsl_ls.sema.expressions.conversions import (
     invalid,
     reject,
     reject_conversion,
+    warn_of_loss,
 )
 from hlsl_ls.sema.expressions.intrinsic_rules import is_not_interpolated
+from hlsl_ls.sema.expressions.literals import as_characters
 from hlsl_ls.sema.expressions.ranking import conversion_cost
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
 from hlsl_ls.sema.tree import Expression
@@ -96,6 +98,10 @@ def call_overloads(
         context.use(*site.at, overloads[0])
         return invalid(site.node, *site.parts)
     viable, refused = candidates(context, site, overloads)
+    if not viable and any(isinstance(argument, tree.String) for argument in site.arguments):
+        characters = site._replace(arguments=list(map(as_characters, site.arguments)))
+        if viable := [function for function in candidates(context, characters, overloads)[0] if function.template]:
+            site = characters
     best = _best(context, site, viable)
     if len(best) == 1:
         return _call(context, site, best[0], overloads)
@@ -260,4 +266,6 @@ def pass_out(context: Context, argument: Expression, parameter: Type, is_in: boo
     if outward is None or shapes.leaf_count(source) > shapes.leaf_count(parameter) > 0:
         message = f"a '{source}' cannot be truncated to be the '{parameter}' of an output parameter"
         return reject(context, rules.INVALID_OUTPUT, argument, message, argument)
+    if isinstance(source, NumericType) and isinstance(parameter, NumericType):
+        warn_of_loss(context, argument, source, parameter, None)
     return tree.OutArgument(parameter, argument.start, argument.end, argument, inward if is_in else None, outward)

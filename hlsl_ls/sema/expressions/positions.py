@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import construction, fixes, operators, shapes
+from hlsl_ls.sema.expressions import access, construction, fixes, operators
 from hlsl_ls.sema.expressions.checker import check_expression, list_elements
 from hlsl_ls.sema.expressions.constants import evaluate, is_undecided
-from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject
+from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, initialize, invalid, reject
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type
 from hlsl_ls.syntax import nodes
+
+_READING_METHODS: Final = ("Sample", "Gather", "Load")
 
 
 def check_discarded(context: Context, node: nodes.Expression) -> Expression:
@@ -27,8 +31,18 @@ def _has_no_effect(expression: Expression) -> bool:
     if expression.type.is_unknown or expression.type is types.VOID:
         return False
     if isinstance(expression, tree.IntrinsicCall):
-        return expression.intrinsic.foldable and not any(isinstance(a, tree.OutArgument) for a in expression.arguments)
-    return isinstance(expression, tree.Binary | tree.Unary)
+        intrinsic = expression.intrinsic
+        only_reads = intrinsic.foldable or intrinsic.derivative or intrinsic.name.startswith(_READING_METHODS)
+        return only_reads and not any(isinstance(argument, tree.OutArgument) for argument in expression.arguments)
+    if isinstance(expression, tree.Comma):
+        return _has_no_effect(expression.right)
+    if isinstance(expression, tree.Conditional):
+        return _has_no_effect(expression.then) and _has_no_effect(expression.otherwise)
+    if isinstance(expression, tree.ShortCircuit):
+        return _has_no_effect(expression.left) and _has_no_effect(expression.right)
+    if isinstance(expression, tree.Convert):
+        return _has_no_effect(expression.operand)
+    return not isinstance(expression, tree.Assign | tree.Update | tree.Call | tree.ObjectIndex)
 
 
 def check_condition(context: Context, node: nodes.Expression) -> Expression:
@@ -50,7 +64,7 @@ def check_selector(context: Context, node: nodes.Expression) -> Expression:
     type_ = selector.type
     if type_.is_unknown:
         return selector
-    if isinstance(type_, NumericType) and type_.count == 1 and not type_.scalar.is_float:
+    if isinstance(type_, NumericType) and type_.count == 1:
         return coerce(selector, type_.scalar if type_.scalar.is_integer else types.INT)
     return reject(context, rules.INVALID_OPERAND, node, f"'switch' needs an integer, not '{type_}'", selector)
 
@@ -63,12 +77,8 @@ def check_initializer(context: Context, node: nodes.Expression, target: Type, at
             return invalid(node, *parts)
         return construction.flatten(context, node, context.complete(target), parts, (node.start, node.end))
     value = check_expression(context, node)
-    if isinstance(value, tree.Comma):
-        message = "comma expression used where a constructor may have been intended"
-        is_vector = isinstance(node, nodes.Parenthesized) and shapes.leaf_count(target) > 1
-        remedies = [fixes.constructor(context, value, target)] if is_vector else []
-        context.report(rules.COMMA_IN_INITIALIZER, value.start, value.end, message, remedies)
-    return convert(context, value, target, at)
+    access.check_readable(context, value)
+    return initialize(context, value, target, at)
 
 
 def check_integer(context: Context, node: nodes.Expression, what: str = "array size") -> int | None:

@@ -11,7 +11,7 @@ from operator import or_
 from typing import Final
 
 from hlsl_ls.sema import types
-from hlsl_ls.sema.expressions.shapes import common_scalar, leaf_count, leaf_types, precision
+from hlsl_ls.sema.expressions.shapes import as_written, common_scalar, leaf_count, leaf_types, precision
 from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type, same_type
 
 _STEP: Final = 1 << 7
@@ -48,6 +48,7 @@ def _leaf_cost(source: Type, target: Type) -> int:
 
 @cache
 def _scalar_cost(source: ScalarType, target: ScalarType) -> int:
+    source, target = as_written(source), as_written(target)
     common = common_scalar(source, target)
     return _step_cost(source, common) * _STEP | _step_cost(common, target)
 

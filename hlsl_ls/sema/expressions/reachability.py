@@ -9,7 +9,7 @@ from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions.constants import evaluate
-from hlsl_ls.sema.types import ArrayType
+from hlsl_ls.sema.types import ArrayType, StructType
 from hlsl_ls.source.places import Place
 
 _RULES: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.CONSTANT_CONVERSION)
@@ -43,6 +43,8 @@ def _excused(body: tree.Node) -> Iterator[tree.Node]:
 
 def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
     """DXC looks only at the last subscript of an operand, and at a matrix's row before it."""
+    if isinstance(node, tree.Index) and isinstance(node.base, tree.Member) and _is_open_ended(node.base):
+        yield node.index
     inner: Sequence[tree.Node] = ()
     if isinstance(node, tree.Member | tree.Swizzle | tree.Index):
         inner = (node.base,)
@@ -53,6 +55,17 @@ def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
     for child in inner:
         if isinstance(child, tree.Index) and (isinstance(child.base.type, ArrayType) or type(node) is not tree.Index):
             yield child.index
+
+
+def _is_open_ended(member: tree.Member) -> bool:
+    """As in C, a last field that is an array of one may stand for a longer array."""
+    owner, array = member.field.owner, member.type
+    return (
+        isinstance(array, ArrayType)
+        and array.length == 1
+        and isinstance(owner, StructType)
+        and owner.fields[-1] is member.field
+    )
 
 
 def _truth(condition: tree.Expression | None) -> bool | None:

@@ -42,7 +42,12 @@ _MIN_PRECISION: Final = {types.FLOAT16: types.MIN16FLOAT, types.INT16: types.MIN
 
 def precision(scalar: ScalarType) -> int:
     """The bits that rank a type against others. Bools and literals have none: they adapt to the other operand."""
-    return _ODD_PRECISIONS.get(scalar, scalar.bits)
+    return _ODD_PRECISIONS.get(as_written(scalar), scalar.bits)
+
+
+def as_written(scalar: ScalarType) -> ScalarType:
+    """With native 16-bit types, a min-precision type is stored as one of them but still ranks as itself."""
+    return scalar.promoted_from or scalar
 
 
 @cache
@@ -50,6 +55,9 @@ def common_scalar(left: ScalarType, right: ScalarType) -> ScalarType:
     """The scalar type that an operation on both works in."""
     if left is right:
         return left
+    if left.promoted_from or right.promoted_from:
+        common = common_scalar(as_written(left), as_written(right))
+        return types.PROMOTED.get(common, common)
     if left.is_literal and right.is_literal:
         return types.LITERAL_FLOAT
     is_float = left.is_float or right.is_float
@@ -171,7 +179,8 @@ def conversion(source: Type, target: Type, explicit: bool, lax_structs: bool) ->
     if source is types.VOID:
         return None
     if isinstance(source, ObjectType):
-        return Conversion.LEAFWISE if _object_converts(source, target) else None
+        is_wrapped = explicit and leaf_count(target) == 1 and same_type(source, next(leaf_types(target)))
+        return Conversion.LEAFWISE if is_wrapped or _object_converts(source, target) else None
     if isinstance(source, StructType | ArrayType) or isinstance(target, StructType | ArrayType):
         return _aggregate_conversion(source, target, explicit, lax_structs)
     return _enum_conversion(source, target, explicit)
@@ -207,7 +216,7 @@ def _aggregate_conversion(source: Type, target: Type, explicit: bool, lax_struct
     is_anonymous = isinstance(target, StructType) and isinstance(source, StructType) and not target.name
     if not (lax_structs or is_anonymous or (isinstance(source, ArrayType) and isinstance(target, ArrayType))):
         return None
-    if isinstance(source, ArrayType) and isinstance(target, ArrayType) and target.length is None:
+    if isinstance(source, ArrayType) and isinstance(target, ArrayType) and None in (source.length, target.length):
         return Conversion.LEAFWISE if same_type(source.element, target.element) else None
     if leaf_count(source) != leaf_count(target) or not all(map(same_type, leaf_types(source), leaf_types(target))):
         return None
