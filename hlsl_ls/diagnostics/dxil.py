@@ -7,9 +7,9 @@ def _late(code: str, explanation: str, example: str, flags: str) -> Rule:
     return Rule(code, Severity.ERROR, explanation, example, flags=flags, late=True)
 
 
-REGISTER_CLASH = _late(
-    "register-clash",
-    "Two resources that the shader uses have the same register, or an unbounded array leaves none for another.",
+NO_REGISTER_LEFT = _late(
+    "no-register-left",
+    "An unbounded array takes the rest of its register space. Give the other resource a register before it, or a space.",
     "Buffer<float> a[], b[];\nfloat main(uint i : I) : SV_Target { return a[i][0] + b[i][0]; }",
     "-T ps_6_0",
 )
@@ -71,12 +71,6 @@ MESH_CALL_ORDER = _late(
     "struct P { uint a; };\n[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) "
     "{ P p = { 1 }; if (i) DispatchMesh(1, 1, 1, p); }",
     "-T as_6_5",
-)
-TEXTURE_OFFSET = _late(
-    "texture-offset",
-    "The offset of a texture access lies between -8 and 7, and before shader model 6.7 it must be a constant.",
-    "Texture2D t;\nfloat4 main(int3 at : A) : SV_Target { return t.Load(at, at.xy); }",
-    "-T ps_6_0",
 )
 UNDEFINED_VALUE = _late(
     "undefined-value",

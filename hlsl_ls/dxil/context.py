@@ -10,11 +10,10 @@ from hlsl_ls.dxil.memory import Memory, RealTypes
 from hlsl_ls.dxil.resources import ResourceTable
 from hlsl_ls.dxil.shapes import shape_of
 from hlsl_ls.ir.builder import Builder
-from hlsl_ls.ir.values import Value
+from hlsl_ls.ir.values import Function, Global, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.storage import Storage
-from hlsl_ls.sema import types
-from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema import symbols, tree, types
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.module import ModuleGenerator
@@ -24,10 +23,10 @@ if TYPE_CHECKING:
 class Context:
     """One for a module. `stage` is that of the function being built: "library" if it is no entry."""
 
-    def __init__(self, program: Program, generator: ModuleGenerator, model: tuple[int, int]) -> None:
-        self.program = program
+    def __init__(self, generator: ModuleGenerator, model: tuple[int, int]) -> None:
+        self.program = generator.program
         self.generator = generator
-        self.options = program.options
+        self.options = generator.options
         self.model = model
         self.native_16_bit = self.options.native_16_bit
         self.stage: str = Stage.LIBRARY.value
@@ -36,18 +35,25 @@ class Context:
         self.resources = ResourceTable(program)
         self.references = markers.References()
         self.real_types = RealTypes()
+        # Declarations of the functions that a library calls but does not define.
+        self.imports: dict[symbols.Function, Function] = {}
+        # The real globals of groupshared structs that are not split up.
+        self.whole_structs: dict[Global, Global] = {}
+        # For an element of a heap, that of the variable which it is assigned to.
+        self.coherence: dict[tree.HeapIndex, str] = {}
 
     def use(self, builder: Builder, leaf: Value, type: types.ObjectType) -> Value:
         """The `%dx.types.Handle` that an operation takes, from the leaf that stands for a resource."""
         return markers.use(builder, leaf, shape_of(type))
 
     def in_memory(
-        self, flattener: Flattener, storage: Storage, type: types.Type, *, vectors: bool = True
+        self, flattener: Flattener, storage: Storage, type: types.Type, *, vectors: bool = True, is_in: bool = True
     ) -> tuple[Value, Callable[[], None]]:
         """A pointer to a real struct that holds the value, and a function that copies it back after the operation."""
         memory_type = self.types.memory(type)
         real_type = self.real_types.of(memory_type, vectors=vectors)
         pointer = flattener.builder.alloca(real_type, typed_pointer=True)
         memory = Memory(self.references, pointer)
-        memory.store(flattener, memory_type, storage.load(flattener, memory_type))
+        if is_in:
+            memory.store(flattener, memory_type, storage.load(flattener, memory_type))
         return pointer, lambda: storage.store(flattener, memory_type, memory.load(flattener, memory_type))

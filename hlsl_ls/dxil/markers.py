@@ -60,11 +60,13 @@ def use(builder: Builder, reference: Value, shape: Shape | None) -> Value:
     return builder.call(_use(shape), [reference])
 
 
-_NON_UNIFORM: Final = marker(NON_UNIFORM, I32)
+@cache
+def _non_uniform(type: Type) -> Function:
+    return marker(NON_UNIFORM, type)
 
 
 def non_uniform(builder: Builder, index: Value) -> Value:
-    return index if index.type is not I32 or isinstance(index, Constant) else builder.call(_NON_UNIFORM, [index])
+    return index if isinstance(index, Constant) else builder.call(_non_uniform(index.type), [index])
 
 
 @cache

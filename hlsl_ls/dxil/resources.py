@@ -8,7 +8,7 @@ from typing import Final
 
 from hlsl_ls.builtins.records import StructRecord
 from hlsl_ls.diagnostics import dxil as rules
-from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil.shapes import ResourceClass, Shape, buffer_shape, element_of, is_resource, shape_of
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.sema import types
@@ -117,14 +117,6 @@ class ResourceTable:
         chosen = [resource for resource in made if resource in wanted]
         return sorted(chosen, key=lambda one: ("." in one.name, self._declared.get(one.symbol, len(self._declared))))
 
-    def every_resource(self) -> list[Resource]:
-        found: list[Resource] = []
-        for symbol in self._declared:
-            if isinstance(symbol, Variable):
-                found += self.objects_of(symbol).values()
-                found += self.buffer_of(symbol)[:1] if holds_data(symbol) else ()
-        return self.in_order(found)
-
     def _add_buffer(self, buffer: Buffer | None) -> None:
         if buffer is None:
             variables = [one for one in self._declared if isinstance(one, Variable) and one.buffer is None]
@@ -184,29 +176,16 @@ def number_resources(resources: list[Resource]) -> None:
             resource.id = number
 
 
-def assign_registers(resources: list[Resource], reserved: list[Resource]) -> None:
-    """Gives each resource without a register the first gap that holds it, in neither another's nor a `reserved` one."""
+def assign_registers(resources: list[Resource]) -> None:
+    """Gives each resource without a register the first gap that holds it."""
     for resource_class in ResourceClass:
         group = of_class(resources, resource_class)
-        taken: list[Resource] = []
-        for resource in group:
-            if resource.register != UNBOUNDED:
-                _refuse_overlap(resource, taken)
-                taken.append(resource)
-        taken += [one for one in of_class(reserved, resource_class) if one.register != UNBOUNDED]
+        taken = [resource for resource in group if resource.register != UNBOUNDED]
         for resource in group:
             if resource.register == UNBOUNDED:
                 resource.space = 0 if resource.space == UNBOUNDED else resource.space
                 resource.register = _first_gap(resource, [one for one in taken if one.space == resource.space])
                 taken.append(resource)
-
-
-def _refuse_overlap(resource: Resource, taken: list[Resource]) -> None:
-    for other in taken:
-        apart = other.last_register < resource.register or resource.last_register < other.register
-        if other.space == resource.space and not apart:
-            message = f"'{resource.name}' at {resource.binding} overlaps '{other.name}' at {other.binding}"
-            raise _clash(message, resource, other)
 
 
 def _first_gap(resource: Resource, neighbours: list[Resource]) -> int:
@@ -216,12 +195,6 @@ def _first_gap(resource: Resource, neighbours: list[Resource]) -> int:
             break
         if other.count == UNBOUNDED:
             message = f"no register is left for '{resource.name}': '{other.name}' is unbounded in space {other.space}"
-            raise _clash(message, resource, other)
+            raise ShaderError(Diagnostic(rules.NO_REGISTER_LEFT, resource.symbol and resource.symbol.place, message))
         start = max(start, other.last_register + 1)
     return start
-
-
-def _clash(message: str, resource: Resource, other: Resource) -> ShaderError:
-    place = other.symbol and other.symbol.place
-    notes = (Note(place, f"'{other.name}' is declared here"),) if place else ()
-    return ShaderError(Diagnostic(rules.REGISTER_CLASH, resource.symbol and resource.symbol.place, message, notes))

@@ -1,0 +1,230 @@
+"""The shader flags of a module. The validator computes them too, and accepts no difference."""
+
+from __future__ import annotations
+
+from enum import IntFlag
+from typing import Final
+
+from hlsl_ls.builtins.semantics import Point
+from hlsl_ls.dxil.handles import handle_of
+from hlsl_ls.dxil.module import Module, Shader, instructions
+from hlsl_ls.dxil.operations import Operation
+from hlsl_ls.dxil.resources import Resource
+from hlsl_ls.dxil.shapes import MULTISAMPLED, Kind
+from hlsl_ls.ir.types import DOUBLE, HALF, I16, I64, Type
+from hlsl_ls.ir.values import TRUE, Constant, Function, Instruction, Undef
+from hlsl_ls.options.stages import Stage
+
+
+class Flag(IntFlag):
+    DOUBLES = 1 << 2
+    EARLY_DEPTH_STENCIL = 1 << 3
+    RAW_AND_STRUCTURED_BUFFERS = 1 << 4
+    LOW_PRECISION = 1 << 5
+    DOUBLE_EXTENSIONS = 1 << 6
+    MSAD = 1 << 7
+    ALL_RESOURCES_BOUND = 1 << 8
+    ARRAY_INDEX_FROM_ANY_STAGE = 1 << 9
+    INNER_COVERAGE = 1 << 10
+    STENCIL_REF = 1 << 11
+    TILED_RESOURCES = 1 << 12
+    TYPED_LOAD_FORMATS = 1 << 13
+    MANY_UAVS = 1 << 15
+    UAVS_AT_EVERY_STAGE = 1 << 16
+    RASTERIZER_ORDERED_VIEWS = 1 << 18
+    WAVES = 1 << 19
+    INT64 = 1 << 20
+    VIEW_ID = 1 << 21
+    BARYCENTRICS = 1 << 22
+    NATIVE_LOW_PRECISION = 1 << 23
+    SHADING_RATE = 1 << 24
+    RAYTRACING_1_1 = 1 << 25
+    SAMPLER_FEEDBACK = 1 << 26
+    ATOMIC64_TYPED = 1 << 27
+    ATOMIC64_GROUPSHARED = 1 << 28
+    MESH_DERIVATIVES = 1 << 29
+    RESOURCE_HEAP = 1 << 30
+    SAMPLER_HEAP = 1 << 31
+    ATOMIC64_HEAP = 1 << 32
+    UAVS_DO_NOT_ALIAS = 1 << 33
+    ADVANCED_TEXTURE_OPERATIONS = 1 << 34
+    WRITABLE_MSAA = 1 << 35
+    COMPARISON_GRADIENT_OR_BIAS = 1 << 37
+    EXTENDED_COMMAND_INFO = 1 << 38
+
+
+# What the header calls the features that flags ask of a device, in its order.
+_FEATURES: Final = {
+    Flag.DOUBLES: "Double-precision floating point",
+    Flag.UAVS_AT_EVERY_STAGE: "UAVs at every shader stage",
+    Flag.MANY_UAVS: "64 UAV slots",
+    Flag.LOW_PRECISION: "Minimum-precision data types",
+    Flag.DOUBLE_EXTENSIONS: "Double-precision extensions for 11.1",
+    Flag.MSAD: "Shader extensions for 11.1",
+    Flag.TILED_RESOURCES: "Tiled resources",
+    Flag.STENCIL_REF: "PS Output Stencil Ref",
+    Flag.INNER_COVERAGE: "PS Inner Coverage",
+    Flag.TYPED_LOAD_FORMATS: "Typed UAV Load Additional Formats",
+    Flag.RASTERIZER_ORDERED_VIEWS: "Raster Ordered UAVs",
+    Flag.ARRAY_INDEX_FROM_ANY_STAGE: (
+        "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer"
+    ),
+    Flag.WAVES: "Wave level operations",
+    Flag.INT64: "64-Bit integer",
+    Flag.VIEW_ID: "View Instancing",
+    Flag.BARYCENTRICS: "Barycentrics",
+    Flag.NATIVE_LOW_PRECISION: "Use native low precision",
+    Flag.SHADING_RATE: "Shading Rate",
+    Flag.RAYTRACING_1_1: "Raytracing tier 1.1 features",
+    Flag.SAMPLER_FEEDBACK: "Sampler feedback",
+    Flag.ATOMIC64_TYPED: "64-bit Atomics on Typed Resources",
+    Flag.ATOMIC64_GROUPSHARED: "64-bit Atomics on Group Shared",
+    Flag.MESH_DERIVATIVES: "Derivatives in mesh and amplification shaders",
+    Flag.RESOURCE_HEAP: "Resource descriptor heap indexing",
+    Flag.SAMPLER_HEAP: "Sampler descriptor heap indexing",
+    Flag.ATOMIC64_HEAP: "64-bit Atomics on Heap Resources",
+    Flag.ADVANCED_TEXTURE_OPERATIONS: "Advanced Texture Ops",
+    Flag.WRITABLE_MSAA: "Writeable MSAA Textures",
+    Flag.COMPARISON_GRADIENT_OR_BIAS: "SampleCmp with gradient or bias",
+    Flag.EXTENDED_COMMAND_INFO: "Extended command info",
+}
+_OF_TYPE: Final[dict[Type, Flag]] = {
+    DOUBLE: Flag.DOUBLES,
+    I64: Flag.INT64,
+    HALF: Flag.LOW_PRECISION,
+    I16: Flag.LOW_PRECISION,
+}
+# By the start of an operation's name.
+_OF_OPERATION: Final = {
+    ("Wave", "Quad", "GetGroupWave"): Flag.WAVES,
+    ("WriteSamplerFeedback",): Flag.SAMPLER_FEEDBACK,
+    ("CheckAccessFullyMapped",): Flag.TILED_RESOURCES,
+    ("Msad",): Flag.MSAD,
+    ("Fma",): Flag.DOUBLE_EXTENSIONS,
+    ("InnerCoverage",): Flag.INNER_COVERAGE,
+    ("ViewID",): Flag.VIEW_ID,
+    ("AllocateRayQuery", "GeometryIndex"): Flag.RAYTRACING_1_1,
+    ("AttributeAtVertex",): Flag.BARYCENTRICS,
+    ("SampleCmpGrad", "SampleCmpBias"): Flag.COMPARISON_GRADIENT_OR_BIAS,
+    ("StartVertexLocation", "StartInstanceLocation"): Flag.EXTENDED_COMMAND_INFO,
+}
+_ADVANCED: Final = ("TextureStoreSample", "SampleCmpLevel", "TextureGatherRaw")
+_DOUBLE_EXTENSIONS: Final = ("fdiv", "uitofp", "sitofp", "fptoui", "fptosi")
+_IMPLICIT_GRADIENTS: Final = ("Sample", "SampleBias", "SampleCmp", "SampleCmpBias", "CalculateLOD")
+_BEFORE_RASTERIZER: Final = (Stage.VERTEX, Stage.HULL, Stage.DOMAIN, Stage.GEOMETRY)
+_FEW_UAVS: Final = 8
+
+
+def features(flags: Flag) -> list[str]:
+    if Flag.NATIVE_LOW_PRECISION in flags:
+        flags &= ~(Flag.LOW_PRECISION if Flag.LOW_PRECISION in flags else Flag.NATIVE_LOW_PRECISION)
+    return [name for flag, name in _FEATURES.items() if flag in flags]
+
+
+def takes_derivatives(operation: Operation) -> bool:
+    return operation.name in _IMPLICIT_GRADIENTS or operation.name.startswith("Deriv")
+
+
+def _texel_offsets(operation: Operation, call: Instruction) -> list[Instruction | Constant]:
+    """The offsets that a load or a sample is given."""
+    if not operation.name.startswith(("Sample", "TextureLoad")):
+        return []
+    named = zip(operation.operands, call.operands[1:], strict=True)
+    offsets = (value for (name, _), value in named if name.startswith("offset"))
+    return [value for value in offsets if isinstance(value, Instruction | Constant)]
+
+
+def shader_flags(module: Module) -> Flag:
+    options = module.context.options
+    flags = _resource_flags(module)
+    flags |= Flag.NATIVE_LOW_PRECISION if options.native_16_bit else 0
+    flags |= Flag.ALL_RESOURCES_BOUND if options.all_resources_bound else 0
+    for function in module.functions:
+        flags |= _type_flags(function)
+    used: dict[str, Operation] = {}
+    for operation, call in module.calls(*module.functions):
+        used[operation.name] = operation
+        if operation.name.startswith(("Sample", "Texture", "BufferLoad", "Atomic", "CreateHandle", "AnnotateHandle")):
+            flags |= _access_flags(module, operation, call)
+    for name, operation in used.items():
+        flags |= sum(flag for starts, flag in _OF_OPERATION.items() if name.startswith(starts))
+        flags |= Flag.ADVANCED_TEXTURE_OPERATIONS if name in _ADVANCED else 0
+        flags |= Flag.WRITABLE_MSAA if name == "TextureStoreSample" else 0
+    for shader in module.shaders:
+        flags |= _entry_flags(module, shader)
+    return flags
+
+
+def _type_flags(function: Function) -> Flag:
+    seen: set[tuple[str, Type]] = set()
+    for instruction in instructions(function):
+        op = instruction.op
+        if op in ("extractelement", "insertelement") or (op == "call" and not instruction.extra.name.startswith("dx.")):
+            continue
+        if instruction.type in _OF_TYPE:
+            seen.add((op, instruction.type))
+        for operand in instruction.operands:
+            if operand.type in _OF_TYPE:
+                seen.add((op, operand.type))
+    flags = Flag(0)
+    for op, type in seen:
+        flags |= _OF_TYPE[type]
+        flags |= Flag.DOUBLE_EXTENSIONS if type is DOUBLE and op in _DOUBLE_EXTENSIONS else 0
+        flags |= Flag.ATOMIC64_GROUPSHARED if type is I64 and op.startswith(("atomicrmw", "cmpxchg")) else 0
+    return flags
+
+
+def _access_flags(module: Module, operation: Operation, call: Instruction) -> int:
+    name, flags = operation.name, 0
+    if "Handle" in name:
+        if name == "CreateHandleFromHeap":
+            flags |= Flag.SAMPLER_HEAP if call.operands[2] is TRUE else Flag.RESOURCE_HEAP
+        made, may_alias = handle_of(call), "-res-may-alias" in module.context.options.switches
+        if made and made.shape and made.shape.is_writable:
+            flags |= Flag.UAVS_DO_NOT_ALIAS if module.context.model >= (6, 7) and not may_alias else 0
+            flags |= Flag.WRITABLE_MSAA if made.shape.kind in MULTISAMPLED else 0
+        return flags
+    if not all(isinstance(offset, Constant) for offset in _texel_offsets(operation, call)):
+        flags |= Flag.ADVANCED_TEXTURE_OPERATIONS
+    if name.startswith("Sample") and operation.operands and operation.operands[-1][0] == "clamp":
+        clamp = call.operands[-1]
+        is_absent = isinstance(clamp, Undef) or (isinstance(clamp, Constant) and clamp.value == 0)
+        flags |= 0 if is_absent else Flag.TILED_RESOURCES
+    handle = handle_of(call.operands[1]) if operation.operands else None
+    if handle is None or handle.shape is None or not handle.shape.is_writable:
+        return flags
+    if name.endswith("Load") and handle.shape.is_typed and handle.shape.components > 1:
+        flags |= Flag.TYPED_LOAD_FORMATS
+    if name.startswith("Atomic") and call.type is I64:
+        flags |= Flag.ATOMIC64_TYPED if handle.shape.is_typed else 0
+        flags |= 0 if isinstance(handle.origin, Resource) and module.context.model >= (6, 6) else Flag.ATOMIC64_HEAP
+    return flags
+
+
+def _resource_flags(module: Module) -> Flag:
+    flags = Flag(0)
+    views = sum(resource.count for resource in module.resources if resource.shape.is_writable)
+    flags |= Flag.MANY_UAVS if views > _FEW_UAVS else 0
+    flags |= Flag.UAVS_AT_EVERY_STAGE if views and module.stage in _BEFORE_RASTERIZER else 0
+    for resource in module.resources:
+        flags |= Flag.RASTERIZER_ORDERED_VIEWS if resource.shape.rasterizer_ordered else 0
+        flags |= (
+            Flag.RAW_AND_STRUCTURED_BUFFERS if resource.shape.kind in (Kind.RawBuffer, Kind.StructuredBuffer) else 0
+        )
+    return flags
+
+
+def _entry_flags(module: Module, shader: Shader) -> Flag:
+    stage, flags = shader.entry.stage, Flag(0)
+    for slot in shader.signatures.inputs + shader.signatures.outputs:
+        name = slot.name if slot.kind else ""
+        if name in ("SV_RenderTargetArrayIndex", "SV_ViewportArrayIndex"):
+            is_late = stage not in _BEFORE_RASTERIZER or slot.element.point is Point.GEOMETRY_OUT
+            flags |= 0 if is_late else Flag.ARRAY_INDEX_FROM_ANY_STAGE
+        flags |= Flag.SHADING_RATE if name == "SV_ShadingRate" else 0
+        flags |= Flag.BARYCENTRICS if name == "SV_Barycentrics" else 0
+        flags |= Flag.STENCIL_REF if name == "SV_StencilRef" else 0
+    if stage in (Stage.MESH, Stage.AMPLIFICATION):
+        derivatives = any(takes_derivatives(operation) for operation, _ in module.calls(shader.function))
+        flags |= Flag.MESH_DERIVATIVES if derivatives else 0
+    return flags

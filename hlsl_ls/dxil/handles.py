@@ -1,0 +1,243 @@
+"""Finds the resource behind each handle, and replaces the markers with the operations that create handles."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from hlsl_ls.diagnostics import dxil as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.dxil import markers
+from hlsl_ls.dxil.markers import Heap, Origin, is_marker
+from hlsl_ls.dxil.module import Module, instructions
+from hlsl_ls.dxil.operations import RESOURCE_BINDING, RESOURCE_PROPERTIES, emit, operation_of
+from hlsl_ls.dxil.resource_types import library_symbol
+from hlsl_ls.dxil.resources import Resource, assign_registers, number_resources
+from hlsl_ls.dxil.shapes import Shape
+from hlsl_ls.ir.builder import Builder
+from hlsl_ls.ir.errors import ShaderError, Unsupported
+from hlsl_ls.ir.types import VOID, ArrayType, StructType, member_type
+from hlsl_ls.ir.values import Aggregate, Constant, Function, Instruction, Undef, Value, constant, i32
+from hlsl_ls.passes.control_flow import substitute
+from hlsl_ls.passes.dead_code import remove_dead_code
+
+
+class Handle(NamedTuple):
+    """The `detail` of the instruction that gives an operation its handle."""
+
+    shape: Shape | None
+    origin: Origin
+
+
+def handle_of(value: Value) -> Handle | None:
+    return value.detail if isinstance(value, Instruction) and isinstance(value.detail, Handle) else None
+
+
+def root_of(pointer: Value) -> Value:
+    while isinstance(pointer, Instruction) and pointer.op in ("getelementptr", "bitcast"):
+        pointer = pointer.operands[0]
+    return pointer
+
+
+def resolve_handles(module: Module) -> None:
+    """Also settles which resources the module has, and their registers."""
+    uses = {function: _Tracer(function).origins() for function in module.functions}
+    used = {origin for origins in uses.values() for origin in origins.values() if isinstance(origin, Resource)}
+    context = module.context
+    module.resources = context.resources.in_order(used)
+    number_resources(module.resources)
+    _note_counters_and_atomics(uses)
+    if module.is_library:
+        module.symbols = {resource: library_symbol(context, resource) for resource in module.resources}
+    else:
+        assign_registers(module.resources)
+    for function, origins in uses.items():
+        _Rewriter(module, function, origins).run()
+
+
+class _Tracer:
+    def __init__(self, function: Function) -> None:
+        self._instructions = instructions(function)
+
+    @cached_property
+    def _stored(self) -> dict[Value, list[Value]]:
+        stored = defaultdict(list)
+        for instruction in self._instructions:
+            if instruction.op == "store":
+                stored[root_of(instruction.operands[1])].append(instruction.operands[0])
+        return stored
+
+    def origins(self) -> dict[Instruction, Origin]:
+        return {call: self._origin(call) for call in self._instructions if is_marker(call, markers.USE)}
+
+    def _origin(self, use: Instruction) -> Origin:
+        found: dict[Origin, Instruction] = {}
+        pending, seen = [use.operands[0]], set()
+        while pending:
+            value = pending.pop()
+            if value in seen or isinstance(value, Undef | Constant):
+                continue
+            seen.add(value)
+            if isinstance(value, Instruction) and is_marker(value, markers.REFERENCE):
+                found.setdefault(value.extra.detail, value)
+            else:
+                pending += self._sources(value, use)
+        if len(found) == 1 and (markers.PASSED not in found or len(seen) == 1):
+            return next(iter(found))
+        if not all(isinstance(origin, Resource) for origin in found):
+            raise Unsupported("a run-time choice that involves a heap's resource or a parameter", use.place)
+        raise ShaderError(_unresolved(use, found))
+
+    def _sources(self, value: Value, use: Instruction) -> list[Value]:
+        if isinstance(value, Instruction):
+            if value.op in ("phi", "select"):
+                return value.operands[value.op == "select" :]
+            if value.op == "load" and isinstance(root := root_of(value.operands[0]), Instruction):
+                return self._stored[root]
+        raise Unsupported("a resource that is kept in global memory", use.place)
+
+
+def _unresolved(use: Instruction, found: dict[Origin, Instruction]) -> Diagnostic:
+    choices = sorted(
+        (origin.name, at.place) for origin, at in found.items() if isinstance(origin, Resource) and at.place
+    )
+    if not found:
+        return Diagnostic(rules.UNRESOLVED_RESOURCE, use.place, "this resource is never assigned a global resource")
+    names = " or ".join(f"'{name}'" for name, _ in choices)
+    notes = tuple(Note(place, f"'{name}' is chosen here") for name, place in choices)
+    message = f"this resource may be {names}, but must be the same global on every path"
+    return Diagnostic(rules.UNRESOLVED_RESOURCE, use.place, message, notes)
+
+
+def _note_counters_and_atomics(uses: dict[Function, dict[Instruction, Origin]]) -> None:
+    steps: dict[Resource, Value] = {}
+    for function, origins in uses.items():
+        for call in instructions(function):
+            operation = operation_of(call)
+            if operation is None or not operation.name.startswith(("BufferUpdateCounter", "Atomic")):
+                continue
+            use = call.operands[1]
+            assert isinstance(use, Instruction)
+            origin = origins[use]
+            if operation.name != "BufferUpdateCounter":
+                if isinstance(origin, Resource) and call.type.bits == 64:
+                    origin.has_atomic_64 = True
+            elif isinstance(origin, Resource):
+                origin.shape = origin.shape._replace(has_counter=True)
+                if steps.setdefault(origin, call.operands[2]) is not call.operands[2]:
+                    message = f"the counter of '{origin.name}' is both incremented and decremented"
+                    raise ShaderError(Diagnostic(rules.COUNTER_BOTH_WAYS, call.place, message))
+            else:
+                use.extra = markers.marker(markers.USE, use.type, use.extra.detail._replace(has_counter=True))
+
+
+def _record(type: StructType, *numbers: int) -> Value:
+    fields = [constant(field, number) for field, number in zip(type.fields, numbers, strict=True)]
+    return Aggregate(type, fields if any(numbers) else None)
+
+
+def _non_uniform_values(function: Function) -> set[Value]:
+    """Whatever is computed from the result of a `NonUniformResourceIndex`."""
+    code = instructions(function)
+    found: set[Value] = {call for call in code if is_marker(call, markers.NON_UNIFORM)}
+    count = 0
+    while count != len(found):
+        count = len(found)
+        for instruction in code:
+            if found.isdisjoint(instruction.operands):
+                continue
+            if instruction.op == "store":
+                found.add(root_of(instruction.operands[1]))
+            elif instruction.op != "call" or is_marker(instruction, markers.REFERENCE):
+                found.add(instruction)
+    return found
+
+
+class _Rewriter:
+    """A handle with a constant index is created once, at the top of the function. Annotations stay at the uses."""
+
+    def __init__(self, module: Module, function: Function, origins: dict[Instruction, Origin]) -> None:
+        self._module = module
+        self._model = module.context.model
+        self._function = function
+        self._origins = origins
+        self._non_uniform = _non_uniform_values(function)
+        self._top = Builder(Function("", VOID, []))
+        self._here = Builder(Function("", VOID, []))
+        self._hoisted: dict[tuple[Resource, Constant], Value] = {}
+
+    def run(self) -> None:
+        replacements: dict[Value, Value] = {}
+        for block in self._function.blocks:
+            code, block.instructions = block.instructions, []
+            self._here.block = block
+            for instruction in code:
+                if instruction in self._origins:
+                    self._here.place = self._top.place = instruction.place
+                    replacements[instruction] = self._handle(instruction)
+                elif (plain := _unmarked(instruction)) is not instruction:
+                    replacements[instruction] = plain
+                else:
+                    block.instructions.append(instruction)
+        if replacements:
+            self._function.blocks[0].instructions[:0] = self._top.block.instructions
+            substitute(self._function, replacements)
+            remove_dead_code(self._function)
+
+    def _handle(self, use: Instruction) -> Value:
+        origin, shape = self._origins[use], use.extra.detail
+        index = _unmarked(use.operands[0])
+        non_uniform = use.operands[0] in self._non_uniform
+        if isinstance(origin, Resource):
+            shape = origin.shape
+            is_range = origin.count != 1 and not isinstance(index, Undef)
+            handle = self._bound(origin, index if is_range else i32(0), non_uniform and is_range)
+        elif isinstance(origin, Heap):
+            shape = shape._replace(coherence=origin.coherence) if shape and shape.is_writable else shape
+            handle = emit(self._here, "CreateHandleFromHeap", index, origin.holds_samplers, non_uniform)
+        else:
+            handle = index
+        if shape is not None and self._model >= (6, 6):
+            handle = emit(self._here, "AnnotateHandle", handle, _record(RESOURCE_PROPERTIES, *shape.words()))
+        if isinstance(handle, Instruction):
+            handle.detail = Handle(shape, origin)
+        return handle
+
+    def _bound(self, resource: Resource, index: Value, non_uniform: bool) -> Value:
+        make = self._load if self._module.is_library else self._create
+        if isinstance(index, Constant):
+            if (resource, index) not in self._hoisted:
+                self._hoisted[resource, index] = make(self._top, resource, index, False)
+            made = self._hoisted[resource, index]
+        else:
+            made = make(self._here, resource, index, non_uniform)
+        return emit(self._here, "CreateHandleForLib", made) if self._module.is_library else made
+
+    def _create(self, builder: Builder, resource: Resource, index: Value, non_uniform: bool) -> Value:
+        if isinstance(index, Constant):
+            index = i32(index.value + resource.register)
+        elif resource.register:
+            index = builder.binary("add", index, i32(resource.register))
+        resource_class = resource.shape.resource_class
+        if self._model < (6, 6):
+            return emit(builder, "CreateHandle", resource_class, resource.id, index, non_uniform)
+        bounds = _record(RESOURCE_BINDING, resource.register, resource.last_register, resource.space, resource_class)
+        return emit(builder, "CreateHandleFromBinding", bounds, index, non_uniform)
+
+    def _load(self, builder: Builder, resource: Resource, index: Value, non_uniform: bool) -> Value:
+        symbol = self._module.symbols[resource]
+        if not isinstance(symbol.value_type, ArrayType):
+            return builder.load(symbol.value_type, symbol)
+        pointer = builder.gep(symbol.value_type, symbol, [0, index])
+        assert isinstance(pointer, Instruction)
+        pointer.flags = "nonuniform" if non_uniform else ""
+        return builder.load(member_type(symbol.value_type, 0), pointer)
+
+
+def _unmarked(value: Value) -> Value:
+    """A reference is its index, and so is a non-uniform index."""
+    while is_marker(value, markers.REFERENCE) or is_marker(value, markers.NON_UNIFORM):
+        assert isinstance(value, Instruction)
+        value = value.operands[0]
+    return value

@@ -1,0 +1,111 @@
+"""The last changes to an optimized function, where DXIL is stricter than our IR."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from hlsl_ls.diagnostics import dxil as rules
+from hlsl_ls.diagnostics.rule import Diagnostic
+from hlsl_ls.dxil import markers
+from hlsl_ls.dxil.operations import emit, operation_of
+from hlsl_ls.dxil.signatures import Signatures, Slot
+from hlsl_ls.ir.builder import Builder
+from hlsl_ls.ir.errors import ShaderError, Unsupported
+from hlsl_ls.ir.types import VOID
+from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef, Value, undef
+from hlsl_ls.passes.control_flow import substitute
+from hlsl_ls.passes.dead_code import remove_dead_code
+from hlsl_ls.sema.entries.model import Interpolation
+
+# For each operation on a signature element: which of the three signatures holds the element.
+SIGNATURE_OF: Final = {
+    **dict.fromkeys(("LoadInput", "EvalSnapped", "EvalSampleIndex", "EvalCentroid", "AttributeAtVertex"), 0),
+    **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), 1),
+    **dict.fromkeys(("StorePatchConstant", "StorePrimitiveOutput", "LoadPatchConstant"), 2),
+}
+_MOVES: Final = ("phi", "select", "load", "zext", "icmp ne")
+
+
+def legalize(function: Function, signatures: Signatures) -> None:
+    evaluations: dict[Value, Value] = {}
+    changed = False
+    for block in function.blocks:
+        code: list[Instruction] = []
+        for instruction in block.instructions:
+            operation = operation_of(instruction)
+            if operation is None:
+                if markers.is_marker(instruction, markers.EVALUATION):
+                    evaluations[instruction] = instruction = _evaluation(instruction, signatures)
+                elif instruction.op == "unreachable":
+                    result = [] if function.result is VOID else [undef(function.result)]
+                    instruction = Instruction("ret", VOID, [*result], place=instruction.place)
+            elif operation.name.startswith("Store") and isinstance(instruction.operands[4], Undef):
+                continue
+            code.append(instruction)
+            if operation is not None and operation.memory == "nr":
+                code.append(Instruction("unreachable", VOID, [], place=instruction.place))
+                changed = True
+                break
+        block.instructions = code
+    if changed:
+        _drop_unreachable(function)
+    if evaluations:
+        substitute(function, evaluations)
+    if changed or evaluations:
+        remove_dead_code(function)
+    _note_usage(function, signatures)
+
+
+def _drop_unreachable(function: Function) -> None:
+    predecessors: dict[Block, set[Block]] = {function.blocks[0]: set()}
+    pending = [function.blocks[0]]
+    while pending:
+        block = pending.pop()
+        for successor in block.successors:
+            pending += [] if successor in predecessors else [successor]
+            predecessors.setdefault(successor, set()).add(block)
+    function.blocks = [block for block in function.blocks if block in predecessors]
+    for block in function.blocks:
+        for phi in block.instructions:
+            if phi.op == "phi":
+                kept = [pair for pair in zip(phi.operands, phi.extra, strict=True) if pair[1] in predecessors[block]]
+                phi.operands, phi.extra = [value for value, _ in kept], [source for _, source in kept]
+
+
+def slot_of(signatures: Signatures, name: str, call: Instruction) -> Slot:
+    """The element that a call of the operation `name` reads or writes."""
+    identifier = call.operands[1]
+    assert isinstance(identifier, Constant)
+    slot: Slot = list(signatures)[SIGNATURE_OF[name]][identifier.value]
+    return slot
+
+
+def _evaluation(marker: Instruction, signatures: Signatures) -> Instruction:
+    attribute, *operands = marker.operands
+    operation = operation_of(attribute)
+    if operation is None or operation.name != "LoadInput":
+        if not isinstance(attribute, Constant | Instruction) or getattr(attribute, "op", "") in _MOVES:
+            raise Unsupported("the evaluation of an attribute that is chosen at run time", marker.place)
+        message = "only an input of the shader, unchanged, can be evaluated"
+        raise ShaderError(Diagnostic(rules.NOT_AN_ATTRIBUTE, marker.place, message))
+    assert isinstance(attribute, Instruction)
+    slot = slot_of(signatures, "LoadInput", attribute)
+    if marker.extra.detail == "AttributeAtVertex" and slot.interpolation != Interpolation.CONSTANT.value:
+        message = f"'{slot.name}' must be 'nointerpolation' to be read at a vertex"
+        raise ShaderError(Diagnostic(rules.NOT_AN_ATTRIBUTE, marker.place, message))
+    builder = Builder(Function("", VOID, [], place=marker.place))
+    emit(builder, marker.extra.detail, *attribute.operands[1:4], *operands, overload=attribute.type)
+    return builder.block.instructions[0]
+
+
+def _note_usage(function: Function, signatures: Signatures) -> None:
+    for block in function.blocks:
+        for call in block.instructions:
+            operation = operation_of(call)
+            if operation is not None and operation.name in SIGNATURE_OF:
+                slot, (row, column) = slot_of(signatures, operation.name, call), call.operands[2:4]
+                assert isinstance(column, Constant)
+                if operation.name != "LoadOutputControlPoint":
+                    slot.used_mask |= 1 << column.value
+                if not isinstance(row, Constant):
+                    slot.dynamic_mask |= 1 << column.value

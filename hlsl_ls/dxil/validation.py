@@ -1,0 +1,146 @@
+"""The rules of DXC's validator that a shader can break, and that show only in its optimized code."""
+
+from __future__ import annotations
+
+from typing import Final, NoReturn
+
+from hlsl_ls.builtins.semantics import Interpretation
+from hlsl_ls.diagnostics import dxil as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Rule
+from hlsl_ls.dxil.flags import takes_derivatives
+from hlsl_ls.dxil.intrinsics import check_operands
+from hlsl_ls.dxil.module import Module, Shader
+from hlsl_ls.dxil.operations import Operation
+from hlsl_ls.dxil.properties import length_of, payload_size
+from hlsl_ls.dxil.shapes import Kind
+from hlsl_ls.ir.errors import ShaderError
+from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries.model import Role
+from hlsl_ls.sema.layout import round_up
+from hlsl_ls.source.places import Place
+
+_GROUPSHARED_BYTES: Final = 32 * 1024
+_MESH_GROUPSHARED_BYTES: Final = 28 * 1024
+_CONSTANT_BUFFER_BYTES: Final = 64 * 1024
+_MESH_PAYLOAD_BYTES: Final = 16 * 1024
+_MESH_OUTPUT_BYTES: Final = 32 * 1024
+_MESH_TOTAL_BYTES: Final = 47 * 1024
+_UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
+_MESH_OUTPUTS: Final = ("StoreVertexOutput", "StorePrimitiveOutput", "EmitIndices")
+
+
+def _reject(rule: Rule, place: Place | None, message: str) -> NoReturn:
+    raise ShaderError(Diagnostic(rule, place, message))
+
+
+def validate(module: Module) -> None:
+    """Raises the first error."""
+    stages = {function: shader.entry.stage for shader in module.shaders for function in shader.functions}
+    for function in module.functions:
+        for operation, call in module.calls(function):
+            _check_availability(operation, call, stages.get(function), module.context.model)
+            if operation.name in _UAV_STORES:
+                _check_stored_values(operation, call)
+        check_operands(function, module.context.model)
+    _check_resources(module)
+    for shader in module.shaders:
+        _check_outputs(shader)
+        _check_groupshared(module, shader)
+        if shader.entry.stage in (Stage.MESH, Stage.AMPLIFICATION):
+            _check_mesh_sizes(module, shader)
+            _check_mesh_calls(module, shader)
+
+
+def _check_availability(operation: Operation, call: Instruction, stage: Stage | None, model: tuple[int, int]) -> None:
+    needed = operation.model
+    if stage is not None and operation.stages and stage.value not in operation.stages:
+        _reject(rules.OPERATION_UNAVAILABLE, call.place, f"{operation.name} is not available in {stage.value} shaders")
+    if stage not in (None, Stage.PIXEL) and takes_derivatives(operation):
+        needed = max(needed, (6, 6))
+    if model < needed:
+        message = f"{operation.name} needs shader model {needed[0]}.{needed[1]} here"
+        _reject(rules.OPERATION_UNAVAILABLE, call.place, message)
+
+
+def _check_stored_values(operation: Operation, call: Instruction) -> None:
+    first, mask = operation.position("value0"), call.operands[operation.position("mask")]
+    assert isinstance(mask, Constant)
+    if any(isinstance(call.operands[first + at], Undef) for at in range(4) if mask.value >> at & 1):
+        _reject(rules.UNDEFINED_VALUE, call.place, "this writes a value that was never assigned")
+
+
+def _check_resources(module: Module) -> None:
+    for resource in module.resources:
+        shape, place = resource.shape, resource.symbol and resource.symbol.place
+        if shape.kind is Kind.CBuffer:
+            _check_size(f"'{resource.name}'", shape.size, _CONSTANT_BUFFER_BYTES, place)
+        if shape.rasterizer_ordered and module.stage not in (Stage.PIXEL, Stage.LIBRARY):
+            message = f"'{resource.name}' is rasterizer-ordered, so only a pixel shader can use it"
+            _reject(rules.RESOURCE_IN_WRONG_STAGE, place, message)
+
+
+def _check_size(subject: str, size: int, limit: int, place: Place | None) -> None:
+    if size > limit:
+        _reject(rules.MEMORY_LIMIT, place, f"{subject} takes {size} bytes, and the limit is {limit}")
+
+
+def _check_outputs(shader: Shader) -> None:
+    signatures = shader.signatures
+    for slot in signatures.third if shader.entry.stage is Stage.HULL else signatures.outputs:
+        missing = "".join("xyzw"[column] for column in range(slot.columns) if not slot.used_mask >> column & 1)
+        if missing and slot.interpretation not in (Interpretation.ARBITRARY, Interpretation.TARGET):
+            part = f"'{slot.name}.{missing}'" if slot.used_mask else f"'{slot.name}'"
+            _reject(rules.OUTPUT_NOT_WRITTEN, slot.place, f"{part} is never written")
+
+
+def _check_groupshared(module: Module, shader: Shader) -> None:
+    limit = _MESH_GROUPSHARED_BYTES if shader.entry.stage is Stage.MESH else _GROUPSHARED_BYTES
+    size = module.groupshared_bytes(shader.function)
+    _check_size("the groupshared memory in use", size, limit, shader.entry.function.place)
+
+
+def _check_mesh_sizes(module: Module, shader: Shader) -> None:
+    entry, payload = shader.entry, payload_size(module, shader)
+    counts = (length_of(entry, Role.MESH_VERTICES), length_of(entry, Role.MESH_INDICES, Role.MESH_PRIMITIVES))
+    outputs = sum(
+        4 * slot.rows * slot.columns * round_up(count, 32)
+        for slots, count in zip((shader.signatures.outputs, shader.signatures.third), counts, strict=True)
+        for slot in slots
+    )
+    _check_size("the payload", payload, _MESH_PAYLOAD_BYTES, entry.function.place)
+    _check_size("the output", outputs, _MESH_OUTPUT_BYTES, entry.function.place)
+    _check_size("the payload with the output", payload + outputs, _MESH_TOTAL_BYTES, entry.function.place)
+
+
+def _check_mesh_calls(module: Module, shader: Shader) -> None:
+    is_mesh = shader.entry.stage is Stage.MESH
+    name = "SetMeshOutputCounts" if is_mesh else "DispatchMesh"
+    calls = [call for operation, call in module.calls(shader.function) if operation.name == name]
+    if len(calls) > 1:
+        _reject(rules.MESH_CALL_ORDER, calls[1].place, f"'{name}' may be called only once")
+    for early in _reached_before(shader.function, calls[0] if calls else None):
+        operation = early.extra.detail if early.op == "call" else None
+        if is_mesh and isinstance(operation, Operation) and operation.name in _MESH_OUTPUTS:
+            _reject(rules.MESH_CALL_ORDER, early.place, f"'{name}' must be called on every path before this output")
+        if not is_mesh and early.op == "ret":
+            place = calls[0].place if calls else shader.entry.function.place
+            _reject(rules.MESH_CALL_ORDER, place, f"'{name}' must be called on every path")
+
+
+def _reached_before(function: Function, barrier: Instruction | None) -> list[Instruction]:
+    """The instructions that some path reaches without passing `barrier`."""
+    reached: list[Instruction] = []
+    seen: set[Block] = set()
+    pending = [function.blocks[0]]
+    while pending:
+        block = pending.pop()
+        if block in seen:
+            continue
+        seen.add(block)
+        if barrier is not None and barrier in block.instructions:
+            reached += block.instructions[: block.instructions.index(barrier)]
+        else:
+            reached += block.instructions
+            pending += block.successors
+    return reached
