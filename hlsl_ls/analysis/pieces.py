@@ -123,7 +123,7 @@ class Checker:
             body = check_body(function, block, piece, environment)
             diagnostics = [*_syntax_diagnostics(problems, piece), *body.diagnostics]
         except Exception as error:
-            body = Body(tree.Block(0, 0, ()), (), (), (), (), (), (), piece)
+            body = Body(piece, tree.Block(0, 0, ()), (), (), (), (), (), ())
             diagnostics = [internal_error(error, function.place)]
         checked = CheckedBody(environment, diagnostics)
         checked.body, checked.piece, checked.text, checked.confirmed = body, piece, text, None

@@ -79,11 +79,6 @@ class Unit:
         checked = self.checked(function)
         return checked.body if checked else None
 
-    def body_piece(self, function: Function) -> Piece | None:
-        """The piece that the offsets of `body(function)` are in."""
-        checked = self.checked(function)
-        return checked.piece if checked else None
-
     def is_sound(self, function: Function) -> bool:
         checked = self.checked(function)
         if checked is None:
@@ -95,7 +90,7 @@ class Unit:
     def checked(self, function: Function) -> CheckedBody | None:
         if function not in self._checked:
             definition = self.definition(function)
-            self._checked[function] = definition and self._check(definition)
+            self._checked[function] = self._check(definition) if definition else None
         return self._checked[function]
 
     def _check(self, function: Function) -> CheckedBody | None:

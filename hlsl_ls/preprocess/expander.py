@@ -67,7 +67,7 @@ class Expander:
         return Token(match[2], bool(match[1]), match.start(2), None, NOTHING_HIDDEN)
 
     def _rescan(self, pending: list[Token], reads_on: bool) -> list[Token]:
-        output = []
+        output: list[Token] = []
         macros = self._macros
         while pending:
             token = pending.pop()
