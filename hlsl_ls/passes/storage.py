@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import SequenceType, StructType, Type
-from hlsl_ls.ir.values import Constant, Global, Instruction, Undef, Value, constant, i32
+from hlsl_ls.ir.values import Constant, Global, Instruction, Undef, Value, i32
 
 if TYPE_CHECKING:
     from hlsl_ls.passes.flatten import Flattener
@@ -77,7 +77,7 @@ class Choice(Storage):
     def store(self, flattener: Flattener, type: Type, leaves: Flat) -> None:
         builder = flattener.builder
         for number, option in enumerate(self.options):
-            chosen = builder.compare("icmp eq", self.index, constant(self.index.type, number))
+            chosen = flattener.equals(self.index, number)
             pairs = zip(leaves, option.load(flattener, type), strict=True)
             option.store(flattener, type, [builder.select(chosen, new, old) for new, old in pairs])
 
@@ -89,7 +89,7 @@ def choose(flattener: Flattener, index: Value, options: Sequence[Flat]) -> Flat:
     builder = flattener.builder
     leaves = options[0]
     for number in range(1, len(options)):
-        chosen = builder.compare("icmp eq", index, constant(index.type, number))
+        chosen = flattener.equals(index, number)
         leaves = [builder.select(chosen, new, old) for new, old in zip(options[number], leaves, strict=True)]
     return leaves
 

@@ -1,0 +1,88 @@
+"""Removes what has no effect: instructions, arrays that are never read, and loops."""
+
+from __future__ import annotations
+
+from hlsl_ls.ir.values import Block, Effect, Function, Global, Instruction, Value
+from hlsl_ls.passes.control_flow import order_blocks, phis_of
+from hlsl_ls.passes.regions import root_of
+from hlsl_ls.passes.variables import PRIVATE
+
+_CONTROL = frozenset({"br", "switch", "ret", "unreachable"})
+_EFFECTS = ("store", "atomicrmw", "cmpxchg")
+
+
+def _is_private(root: Value) -> bool:
+    return (
+        root.linkage == PRIVATE if isinstance(root, Global) else isinstance(root, Instruction) and root.op == "alloca"
+    )
+
+
+def _has_effect(instruction: Instruction) -> bool:
+    return (
+        instruction.extra.effect is Effect.WRITES if instruction.op == "call" else instruction.op.startswith(_EFFECTS)
+    )
+
+
+def remove_dead_code(function: Function) -> bool:
+    """Returns whether anything went."""
+    pending: list[Value] = []
+    # A store to a private array lives only if the array does.
+    stores: dict[Value, list[Instruction]] = {}
+    for block in function.blocks:
+        for instruction in block.instructions:
+            if instruction.op == "store" and _is_private(root := root_of(instruction.operands[1])):
+                stores.setdefault(root, []).append(instruction)
+            elif instruction.op in _CONTROL or _has_effect(instruction):
+                pending.append(instruction)
+    live: set[Value] = set()
+    while pending:
+        value = pending.pop()
+        if value not in live:
+            live.add(value)
+            if type(value) is Instruction:
+                pending += value.operands
+            if value in stores:
+                pending += stores[value]
+    changed = False
+    for block in function.blocks:
+        if not live.issuperset(block.instructions):
+            block.instructions = [instruction for instruction in block.instructions if instruction in live]
+            changed = True
+    return changed
+
+
+def natural_loops(function: Function) -> dict[Block, set[Block]]:
+    """The blocks of each loop, by its header."""
+    predecessors = order_blocks(function)
+    position = {block: index for index, block in enumerate(function.blocks)}
+    loops = {}
+    for header in function.blocks:
+        pending = [source for source in predecessors[header] if position[source] >= position[header]]
+        if pending:
+            body = loops[header] = {header}
+            while pending:
+                if (block := pending.pop()) not in body:
+                    body.add(block)
+                    pending += predecessors[block]
+    return loops
+
+
+def remove_dead_loops(function: Function) -> bool:
+    """A loop that has no effect, and whose values nobody uses, is skipped."""
+    changed = False
+    for header, body in natural_loops(function).items():
+        exits = {target for block in body for target in block.successors} - body
+        inside = {instruction for block in body for instruction in block.instructions}
+        if len(exits) != 1 or any(map(_has_effect, inside)):
+            continue
+        (after,) = exits
+        outside = [block for block in function.blocks if block not in body]
+        if phis_of(after) or any(
+            not inside.isdisjoint(one.operands) for block in outside for one in block.instructions
+        ):
+            continue
+        for block in outside:
+            if header in block.successors:
+                block.instructions[-1].extra = [after if target is header else target for target in block.successors]
+        changed = True
+    return changed

@@ -1,0 +1,43 @@
+"""Turns a local array that only ever holds the same constants into a constant global."""
+
+from __future__ import annotations
+
+from hlsl_ls.ir.types import ArrayType
+from hlsl_ls.ir.values import Aggregate, Constant, Function, Global, Instruction, Value, constant
+from hlsl_ls.passes.control_flow import substitute
+from hlsl_ls.passes.regions import root_of
+
+
+def _contents(array: Instruction, stores: list[Instruction]) -> tuple[Value, ...] | None:
+    if not isinstance(array.extra, ArrayType):
+        return None
+    elements: dict[int, Value] = {}
+    for store in stores:
+        value, pointer = store.operands
+        index = pointer.operands[-1] if isinstance(pointer, Instruction) and pointer.operands else None
+        if not isinstance(value, Constant) or not isinstance(index, Constant):
+            return None
+        if elements.setdefault(index.value, value) is not value:
+            return None
+    unwritten = constant(array.extra.element, 0)
+    return tuple(elements.get(index, unwritten) for index in range(array.extra.count))
+
+
+def hoist_constant_tables(function: Function) -> bool:
+    stores: dict[Value, list[Instruction]] = {}
+    for block in function.blocks:
+        for instruction in block.instructions:
+            if instruction.op == "store":
+                stores.setdefault(root_of(instruction.operands[1]), []).append(instruction)
+    tables: dict[tuple[Value, ...], Global] = {}
+    replacements: dict[Value, Value] = {}
+    for array, writes in stores.items():
+        if isinstance(array, Instruction) and array.op == "alloca" and (contents := _contents(array, writes)):
+            name, initializer = f"{function.name}.{array.name}.{len(tables)}", Aggregate(array.extra, contents)
+            table = Global(name, array.extra, initializer=initializer, is_constant=True, typed_pointer=True)
+            replacements[array] = tables.setdefault(contents, table)
+    dropped = {store for array in replacements for store in stores[array]}
+    for block in function.blocks if dropped else ():
+        block.instructions = [instruction for instruction in block.instructions if instruction not in dropped]
+    substitute(function, replacements)
+    return bool(replacements)
