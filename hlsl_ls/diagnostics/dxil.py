@@ -9,7 +9,7 @@ def _late(code: str, explanation: str, example: str, flags: str) -> Rule:
 
 NO_REGISTER_LEFT = _late(
     "no-register-left",
-    "An unbounded array takes the rest of its register space. Give the other resource a register before it, or a space.",
+    "An unbounded array takes the rest of its register space. Give the other resource a register or a space.",
     "Buffer<float> a[], b[];\nfloat main(uint i : I) : SV_Target { return a[i][0] + b[i][0]; }",
     "-T ps_6_0",
 )

@@ -66,7 +66,8 @@ def _struct(name: str, items: Iterable[_Item], packing: Packing, indent: int, la
 def _member(item: _Item, packing: Packing, indent: int, size: str = "") -> Iterator[str]:
     type, count = item.type, 1
     while isinstance(type, types.ArrayType):
-        type, count = type.element, count * (type.length or 0)
+        count *= type.length or 0
+        type = type.element
     name = item.name if type is item.type else f"{item.name}[{count}]"
     if isinstance(type, types.StructType):
         last = _line(indent, f"}} {name};{'' if type is item.type else ';'}", item.offset, size)

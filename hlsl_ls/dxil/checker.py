@@ -1,4 +1,4 @@
-"""Checks that what we made is well-formed DXIL, by the table of operations. A failure is our fault, not the shader's."""
+"""Checks that what we made is well-formed DXIL. A failure is our fault, not the shader's."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ class Context:
         self.stage: str = Stage.LIBRARY.value
         self.partitioning = ""
         self.types = generator.types
-        self.resources = ResourceTable(program)
+        self.resources = ResourceTable(self.program)
         self.references = markers.References()
         self.real_types = RealTypes()
         # Declarations of the functions that a library calls but does not define.

@@ -141,12 +141,12 @@ def shader_flags(module: Module) -> Flag:
     flags |= Flag.ALL_RESOURCES_BOUND if options.all_resources_bound else 0
     for function in module.functions:
         flags |= _type_flags(function)
-    used: dict[str, Operation] = {}
+    used: set[str] = set()
     for operation, call in module.calls(*module.functions):
-        used[operation.name] = operation
+        used.add(operation.name)
         if operation.name.startswith(("Sample", "Texture", "BufferLoad", "Atomic", "CreateHandle", "AnnotateHandle")):
             flags |= _access_flags(module, operation, call)
-    for name, operation in used.items():
+    for name in used:
         flags |= sum(flag for starts, flag in _OF_OPERATION.items() if name.startswith(starts))
         flags |= Flag.ADVANCED_TEXTURE_OPERATIONS if name in _ADVANCED else 0
         flags |= Flag.WRITABLE_MSAA if name == "TextureStoreSample" else 0

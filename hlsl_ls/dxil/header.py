@@ -149,7 +149,8 @@ def _bindings(resources: list[Resource]) -> Iterator[str]:
         format, dimension = _format_and_dimension(resource)
         bind = f"{letter}{resource.register}" + (f",space{resource.space}" if resource.space else "")
         count = "unbounded" if resource.count == UNBOUNDED else resource.count
-        yield f"{resource.name:31}{word:>10}{format:>8}{dimension:>12}{identifier + str(resource.id):>8}{bind:>15}{count:>6}"
+        identifier += str(resource.id)
+        yield f"{resource.name:31}{word:>10}{format:>8}{dimension:>12}{identifier:>8}{bind:>15}{count:>6}"
     yield ""
 
 

@@ -129,7 +129,7 @@ def _hull(shader: Shader) -> Metadata:
     factor = attribute.arguments[0] if attribute else _DEFAULT_MAX_TESS_FACTOR
     assert isinstance(factor, int | float)
     return (
-        shader.patch_constant and function_pointer(shader.patch_constant),
+        function_pointer(shader.patch_constant) if shader.patch_constant else None,
         length_of(entry, Role.INPUT_PATCH),
         entry.integer("outputcontrolpoints"),
         _DOMAINS.get(entry.text("domain").lower(), 0),

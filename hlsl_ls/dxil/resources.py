@@ -16,6 +16,7 @@ from hlsl_ls.sema.annotations import Register
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.layout import Layout, Member, buffer_layout
 from hlsl_ls.sema.symbols import Buffer, Field, Storage, Symbol, Variable
+from hlsl_ls.source.places import Place
 
 # As a count it means that there is no bound, and as a register or space that none is assigned.
 UNBOUNDED: Final = 0xFFFFFFFF
@@ -41,6 +42,10 @@ class Resource:
         self.space = UNBOUNDED
         if register is not None and (register.space is not None or register.number is not None):
             self.space = register.space or 0
+
+    @property
+    def place(self) -> Place | None:
+        return self.symbol.place if self.symbol else None
 
     @property
     def last_register(self) -> int:
@@ -195,6 +200,6 @@ def _first_gap(resource: Resource, neighbours: list[Resource]) -> int:
             break
         if other.count == UNBOUNDED:
             message = f"no register is left for '{resource.name}': '{other.name}' is unbounded in space {other.space}"
-            raise ShaderError(Diagnostic(rules.NO_REGISTER_LEFT, resource.symbol and resource.symbol.place, message))
+            raise ShaderError(Diagnostic(rules.NO_REGISTER_LEFT, resource.place, message))
         start = max(start, other.last_register + 1)
     return start

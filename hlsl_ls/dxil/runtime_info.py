@@ -45,7 +45,8 @@ def _stage_facts(module: Module, shader: Shader) -> Iterator[str]:
     entry, inputs, outputs = shader.entry, shader.signatures.inputs, shader.signatures.outputs
     stage = entry.stage
     if stage in (Stage.HULL, Stage.DOMAIN):
-        yield f"InputControlPointCount={length_of(entry, Role.INPUT_PATCH if stage is Stage.HULL else Role.OUTPUT_PATCH)}"
+        patch = Role.INPUT_PATCH if stage is Stage.HULL else Role.OUTPUT_PATCH
+        yield f"InputControlPointCount={length_of(entry, patch)}"
     if stage is Stage.HULL:
         yield f"OutputControlPointCount={entry.integer('outputcontrolpoints')}"
         yield f"Domain={entry.text('domain')}"

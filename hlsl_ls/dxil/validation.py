@@ -72,7 +72,7 @@ def _check_stored_values(operation: Operation, call: Instruction) -> None:
 
 def _check_resources(module: Module) -> None:
     for resource in module.resources:
-        shape, place = resource.shape, resource.symbol and resource.symbol.place
+        shape, place = resource.shape, resource.place
         if shape.kind is Kind.CBuffer:
             _check_size(f"'{resource.name}'", shape.size, _CONSTANT_BUFFER_BYTES, place)
         if shape.rasterizer_ordered and module.stage not in (Stage.PIXEL, Stage.LIBRARY):

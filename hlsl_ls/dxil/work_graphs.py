@@ -55,7 +55,7 @@ _FLAG_OF_WORD: Final = {
 
 def port_flags(type: types.ObjectType, modifiers: tuple[str, ...] = ()) -> int:
     """The words of a node type's name say what it is."""
-    flags = sum(flag for word, flag in _FLAG_OF_WORD.items() if word in type.name)
+    flags: int = sum(flag for word, flag in _FLAG_OF_WORD.items() if word in type.name)
     if flags & PortFlag.OUTPUT and not flags & PortFlag.EMPTY:
         flags |= PortFlag.WRITABLE
     record = type.element
