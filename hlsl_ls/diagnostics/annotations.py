@@ -103,6 +103,12 @@ PACKOFFSET_MIX = Rule(
     "Either all members of a constant buffer should have a `packoffset`, or none.",
     "cbuffer C { float a : packoffset(c1); float b; }",
 )
+RESOURCE_IN_BUFFER_ARRAY = Rule(
+    "resource-in-buffer-array",
+    _ERROR,
+    "The elements of an array of constant buffers cannot hold resources.",
+    "struct Material { Texture2D albedo; };\nConstantBuffer<Material> materials[4];",
+)
 REGISTER_OVERLAP = Rule(
     "register-overlap",
     _ERROR,

@@ -48,6 +48,23 @@ INVALID_PATCH_CONSTANT_FUNCTION = Rule(
     '[patchconstantfunc("factors")] void main() {}',
     flags="-T hs_6_0",
 )
+OVERLOADED_PATCH_CONSTANT_FUNCTION = Rule(
+    "overloaded-patch-constant-function",
+    _WARNING,
+    "Several functions could be the patch constant function. The last one is used.",
+    "void factors(out float f[2] : SV_TessFactor) { f[0] = f[1] = 1; }\n"
+    "void factors(out float f[2] : SV_TessFactor, uint id : SV_PrimitiveID) { f[0] = f[1] = id; }\n"
+    '[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]\n'
+    '[patchconstantfunc("factors")] void main() {}',
+    flags="-T hs_6_0",
+)
+RESOURCE_IN_EXPORT = Rule(
+    "resource-in-export",
+    _ERROR,
+    "Resources cannot be passed to or from a library's exported functions, except in the offline target `lib_6_x`.",
+    "export float first(Buffer<float> values) { return values[0]; }",
+    flags="-T lib_6_3",
+)
 INVALID_NODE = Rule(
     "invalid-node",
     _ERROR,

@@ -14,7 +14,17 @@ from hlsl_ls.sema.annotations import Attribute
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions.constants import evaluate
 from hlsl_ls.sema.symbols import Storage
-from hlsl_ls.sema.types import FLOAT, EnumType, ObjectType, ScalarType, StructType, Type, VectorType, innermost
+from hlsl_ls.sema.types import (
+    FLOAT,
+    ArrayType,
+    EnumType,
+    ObjectType,
+    ScalarType,
+    StructType,
+    Type,
+    VectorType,
+    innermost,
+)
 
 MAX_THREADS = 1024
 MAX_CONTROL_POINTS = 32
@@ -113,7 +123,8 @@ def _clip_planes(attribute: Attribute) -> str | None:
 
 def _is_fixed_global(expression: tree.Expression) -> bool:
     if isinstance(expression, tree.Index):
-        return evaluate(expression.index) is not None and _is_fixed_global(expression.base)
+        is_element = isinstance(expression.base.type, ArrayType)
+        return is_element and evaluate(expression.index) is not None and _is_fixed_global(expression.base)
     if isinstance(expression, tree.Member | tree.Contents):
         return _is_fixed_global(expression.base)
     if isinstance(expression, tree.Reference):

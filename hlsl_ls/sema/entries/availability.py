@@ -39,7 +39,7 @@ def early_problems(call: tree.IntrinsicCall, entry: Entry | None, options: Optio
     """What DXC holds against a call that is reached, even if it never runs."""
     intrinsic: Intrinsic = call.intrinsic
     compares = intrinsic.name.startswith("CalculateLevelOfDetail") and "Comparison" in str(call.arguments[0].type)
-    is_early = compares or intrinsic.checked_early or intrinsic.name == "Barrier"
+    is_early = compares or intrinsic.checked_early
     if compares and options.shader_model < (6, 8):
         yield rules.UNAVAILABLE_IN_SHADER_MODEL, needs_model(f"'{intrinsic.name}' with a comparison sampler", (6, 8))
     elif is_early and (problem := unavailable(intrinsic, entry, options)):

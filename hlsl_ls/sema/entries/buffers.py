@@ -1,16 +1,18 @@
-"""The rules for explicit offsets in constant buffers."""
+"""The rules for constant buffers and the other uniforms."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import annotations as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.sema.entries.contents import contained_resources
 from hlsl_ls.sema.entries.wording import place_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.layout import Packing, Use, explicit_offset, layout_of, packing_for
 from hlsl_ls.sema.symbols import Buffer, Storage, Variable
-from hlsl_ls.sema.types import NumericType, innermost
+from hlsl_ls.sema.types import ArrayType, NumericType, ObjectType, innermost
 
 
 def check_buffers(program: Program) -> Iterator[Diagnostic]:
@@ -24,14 +26,27 @@ def check_buffers(program: Program) -> Iterator[Diagnostic]:
                 yield from _check_overlaps(placed, packing, allows_aliases=not options.spirv)
             if 0 < len(placed) < len(symbol.members):
                 yield Diagnostic(rules.PACKOFFSET_MIX, symbol.place, "only some members have a packoffset")
-    placed = [variable for variable in loose_uniforms(program) if variable.annotations.register]
+    uniforms = loose_uniforms(program)
     if options.spirv:
-        yield from _check_overlaps([each for each in placed if _kind_of(each) == "c"], packing, allows_aliases=False)
-        return
-    for variable in placed:
-        register = variable.annotations.register
-        if register and register.space is not None and isinstance(innermost(variable.type), NumericType):
-            yield Diagnostic(rules.INVALID_REGISTER, register.place, "a global constant cannot have a register space")
+        yield from _check_overlaps([each for each in uniforms if _kind_of(each) == "c"], packing, allows_aliases=False)
+    else:
+        for variable in uniforms:
+            yield from _check_dxil_uniform(variable)
+
+
+def _check_dxil_uniform(variable: Variable) -> Iterator[Diagnostic]:
+    register, element = variable.annotations.register, innermost(variable.type)
+    if register and register.space is not None and isinstance(element, NumericType):
+        yield Diagnostic(rules.INVALID_REGISTER, register.place, "a global constant cannot have a register space")
+    is_view = isinstance(element, ObjectType) and element.record.category is Category.CONSTANT_BUFFER
+    contents = element.element if is_view and isinstance(element, ObjectType) else None
+    if (
+        contents
+        and isinstance(variable.type, ArrayType)
+        and variable.type.length != 1
+        and contained_resources(contents)
+    ):
+        yield Diagnostic(rules.RESOURCE_IN_BUFFER_ARRAY, variable.place, f"'{contents}' holds a resource")
 
 
 def loose_uniforms(program: Program) -> list[Variable]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hlsl_ls.sema.symbols import Field
-from hlsl_ls.sema.types import StructType, Type, innermost
+from hlsl_ls.sema.types import ObjectType, StructType, Type, innermost
 
 
 def contained_fields(type_: Type) -> Iterator[Field]:
@@ -25,3 +25,7 @@ def contained_types(type_: Type) -> list[Type]:
     """The numbers, enums and objects inside a type, with arrays and structs opened."""
     parts = (innermost(type_), *(innermost(field.type) for field in contained_fields(type_)))
     return [part for part in parts if not isinstance(part, StructType)]
+
+
+def contained_resources(type_: Type) -> list[ObjectType]:
+    return [part for part in contained_types(type_) if isinstance(part, ObjectType) and part.record.resource_class]

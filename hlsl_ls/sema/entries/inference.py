@@ -161,8 +161,9 @@ def _is_surely_entry(entry: Entry, program: Program, *, is_alone: bool) -> bool:
     if not program.options.needs_entry:
         return False
     words = _words(function)
-    is_named = "main" in words or (_stage_in_name(function) is entry.stage and _has_own_semantic(function))
-    return bool(entry.elements) and (is_named or (is_alone and _has_own_semantic(function)))
+    is_telling = _has_own_semantic(function) or entry.stage is Stage.COMPUTE
+    is_named = "main" in words or (is_telling and _stage_in_name(function) is entry.stage)
+    return bool(entry.elements) and (is_named or (is_alone and is_telling))
 
 
 def _may_be_entry(entry: Entry, program: Program) -> bool:
@@ -170,7 +171,8 @@ def _may_be_entry(entry: Entry, program: Program) -> bool:
     if any(map(is_error, check_compiled(entry, program))):
         return False
     directions = {element.point.is_output for element in entry.elements if not _is_inout(element.parameter)}
-    return _has_own_semantic(entry.function) or directions == {True, False}
+    is_named = bool(directions) and _stage_in_name(entry.function) is entry.stage
+    return is_named or _has_own_semantic(entry.function) or directions == {True, False}
 
 
 def _is_inout(parameter: Parameter | None) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hlsl_ls.builtins.attributes import ATTRIBUTES
 from hlsl_ls.diagnostics.annotations import ATTRIBUTE_WITHOUT_SHADER, CONFLICTING_ATTRIBUTES
-from hlsl_ls.diagnostics.entries import AMBIGUOUS_ENTRY, MISSING_ENTRY
+from hlsl_ls.diagnostics.entries import AMBIGUOUS_ENTRY, MISSING_ENTRY, RESOURCE_IN_EXPORT
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.options.options import NEWEST_SHADER_MODEL
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS
@@ -16,6 +17,7 @@ from hlsl_ls.sema.entries import vulkan
 from hlsl_ls.sema.entries.buffers import check_buffers
 from hlsl_ls.sema.entries.building import build_entry, functions_named
 from hlsl_ls.sema.entries.call_graph import CallGraph
+from hlsl_ls.sema.entries.contents import contained_resources
 from hlsl_ls.sema.entries.entry_rules import check_compiled, check_declared
 from hlsl_ls.sema.entries.inference import guess_stage, implied_stage, infer_entries
 from hlsl_ls.sema.entries.model import Entry, attribute_of
@@ -43,6 +45,9 @@ class Outline:
         for function, stage in marked.items():
             if function not in compiled:
                 self.diagnostics += check_declared(build_entry(program, function, stage), program, is_compiled=False)
+        # The offline target, which allows it, counts as the newest shader model.
+        if self.options.stage and self.options.shader_model < NEWEST_SHADER_MODEL and not self.options.spirv:
+            self.diagnostics += _check_exports(each for each in self.exports if each not in compiled)
         self.diagnostics += check_buffers(program)
         if self.options.spirv:
             self.diagnostics += vulkan.check_globals(program)
@@ -158,6 +163,13 @@ def _suited_to(stage: Stage, functions: list[Function], marked: dict[Function, S
         return bool(attribute_of(function, "numthreads")) if stage in threaded else implied_stage(function) is stage
 
     return list(filter(suits, functions)) or [each for each in functions if each.name == "main" and each not in marked]
+
+
+def _check_exports(exports: Iterable[Function]) -> Iterator[Diagnostic]:
+    for function in exports:
+        if any(map(contained_resources, (function.return_type, *(each.type for each in function.parameters)))):
+            message = f"exported function '{function.name}' cannot take or return a resource"
+            yield Diagnostic(RESOURCE_IN_EXPORT, function.place, message)
 
 
 def _called_by_initializers(program: Program) -> Iterator[Function]:

@@ -12,7 +12,7 @@ from hlsl_ls.sema.entries import rays
 from hlsl_ls.sema.entries.availability import early_problems
 from hlsl_ls.sema.entries.building import build_entry
 from hlsl_ls.sema.entries.call_graph import Reach
-from hlsl_ls.sema.entries.inference import implied_stage
+from hlsl_ls.sema.entries.entry_rules import is_error
 from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.entries.outline import Outline, outline_of
 from hlsl_ls.sema.environment import Program
@@ -53,9 +53,14 @@ def reach_of(program: Program, outline: Outline, entries: list[Entry]) -> Reach:
 
 def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[Entry]:
     """Bodies settle two things about a guess: whether it is only a helper, and whether it launches meshes."""
-    doubtful = {entry.function for entry in outline.candidates if entry.guessed and not implied_stage(entry.function)}
-    helpers = doubtful & outline.graph.called(whole) if doubtful and len(outline.candidates) > 1 else ()
-    entries = [entry for entry in outline.candidates if entry.function not in helpers]
+    entries = list(outline.candidates)
+    if len(entries) > 1 and any(entry.guessed for entry in entries):
+        called = outline.graph.called(whole)
+        entries = [
+            entry._replace(alternatives=(*entry.alternatives, Stage.LIBRARY)) if is_doubtful else entry
+            for entry in entries
+            if not (is_doubtful := entry.guessed and entry.function in called) or _stands_alone(entry, outline, program)
+        ]
     if _calls(whole, "DispatchMesh"):
         for position, entry in enumerate(entries):
             is_threaded = entry.guessed and entry.stage is Stage.COMPUTE
@@ -63,6 +68,12 @@ def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[En
                 amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
                 entries[position] = amplification._replace(guessed=True, alternatives=entry.alternatives)
     return entries
+
+
+def _stands_alone(entry: Entry, outline: Outline, program: Program) -> bool:
+    """Whether a function that another calls also makes a sound entry point."""
+    is_sure = Stage.LIBRARY not in entry.alternatives
+    return is_sure and not any(map(is_error, outline.diagnostics_of(entry, program)))
 
 
 def _calls(reach: Reach, intrinsic: str) -> bool:

@@ -10,7 +10,7 @@ from hlsl_ls.diagnostics.annotations import INVALID_ATTRIBUTE_ARGUMENT
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.attribute_values import MAX_CONTROL_POINTS
-from hlsl_ls.sema.entries.building import functions_named
+from hlsl_ls.sema.entries.building import functions_named, patch_constant_functions
 from hlsl_ls.sema.entries.contents import contained_types
 from hlsl_ls.sema.entries.model import Entry, Role, Signature
 from hlsl_ls.sema.entries.signature_rules import system_name
@@ -38,6 +38,10 @@ def check_patches(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     if entry.patch_constant:
         yield from check_interface_types(entry.patch_constant.function)
         yield from _check_patch_sizes(entry, entry.patch_constant)
+        if len(patch_constant_functions(program, entry.function)) > 1:
+            function = entry.patch_constant.function
+            message = f"of several overloads of '{function.name}', this one is the patch constant function"
+            yield Diagnostic(rules.OVERLOADED_PATCH_CONSTANT_FUNCTION, function.place, message)
     elif entry.stage is Stage.HULL:
         yield from _report_missing_function(entry, program)
 

@@ -11,7 +11,7 @@ from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, INVALID_VULK
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.buffers import loose_uniforms
-from hlsl_ls.sema.entries.contents import contained_fields, contained_types
+from hlsl_ls.sema.entries.contents import contained_fields, contained_resources, contained_types
 from hlsl_ls.sema.entries.model import Element, Entry
 from hlsl_ls.sema.entries.signature_rules import VULKAN_BUILTIN_ATTRIBUTES, system_name
 from hlsl_ls.sema.entries.wording import place_of
@@ -127,7 +127,7 @@ def _is_literal(initializer: tree.Expression) -> bool:
 def _check_uniform(variable: Variable) -> Iterator[Diagnostic]:
     type_, annotations = innermost(variable.type), variable.annotations
     parts = contained_types(type_)
-    resources = [part for part in parts if isinstance(part, ObjectType) and part.record.resource_class]
+    resources = contained_resources(type_)
     if annotations.attribute("vk::binding") and parts and all(isinstance(part, NumericType) for part in parts):
         yield _invalid(variable, f"'{variable.name}' goes into $Globals, so it cannot have a vk::binding")
     if annotations.attribute("vk::combinedimagesampler") and not (
