@@ -16,7 +16,7 @@ from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.symbols import Function, Variable
-from hlsl_ls.sema.types import ObjectType, Type
+from hlsl_ls.sema.types import ArrayType, ObjectType, Type
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
@@ -130,7 +130,8 @@ class _Arguments:
     def _in(self, argument: tree.Expression, declared: Type, is_stable: bool) -> Value:
         address = self.emitter.locate(argument)
         self.emitter.at(argument)
-        if not (is_stable and _can_point_to(address, declared)):
+        is_unbounded = isinstance(declared, ArrayType) and declared.length is None
+        if not (is_unbounded or (is_stable and _can_point_to(address, declared))):
             address = self.emitter.spill(address, declared)
         return _pointer(self.emitter, address)
 

@@ -150,6 +150,11 @@ class ModuleGenerator:
             self._private[text] = self._private_constant(".str", value)
         return self._private[text]
 
+    def external(self, name: str, type_: ir.Type) -> Global:
+        if (name, type_) not in self._private:
+            self._private[name, type_] = Global(self.types.unique_name(name), type_, linkage="external")
+        return self._private[name, type_]
+
     def _private_constant(self, name: str, value: values.Value) -> Global:
         return Global(self.types.unique_name(name), value.type, initializer=value, is_constant=True, linkage="private")
 

@@ -15,7 +15,6 @@ from hlsl_ls.sema.symbols import Function, Parameter, Storage, Variable
 from hlsl_ls.sema.types import BOOL, ObjectType
 
 
-
 def bind_parameters(emitter: FunctionEmitter, function: Function) -> None:
     arguments = iter(emitter.builder.function.parameters)
     if is_indirect(function.return_type, emitter.for_view):

@@ -85,6 +85,10 @@ class Resources(Address):
             emitter, self.binding, emitter.types.value(self.type), kind, self.offset, self.count, skipped
         )
 
+    def pointer(self, emitter: FunctionEmitter) -> Value:
+        """An array without a bound cannot be copied, so a function is given the whole range."""
+        return emitter.module.external(self.binding.name, emitter.types.memory(self.type))
+
     def member(self, emitter: FunctionEmitter, member: Field | StructType) -> Address:
         assert isinstance(self.type, StructType) and self.data is not None
         data = self.data.member(emitter, member)
