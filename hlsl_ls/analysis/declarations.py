@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 
 from hlsl_ls.analysis.cutter import Kind, namespace_names
@@ -14,7 +13,6 @@ from hlsl_ls.sema.symbols import Function, Symbol
 from hlsl_ls.source.cache import Cache
 from hlsl_ls.source.places import Piece
 
-_SPECIALIZATION = re.compile(r"\btemplate ?< ?>|\b(?:struct|class) [\w:]+ ?<")
 _VARIANTS_KEPT = 6
 
 HeadCache = Cache[object, list[Head]]
@@ -53,17 +51,11 @@ class Declarations:
     def describes(self, outline: Outline) -> bool:
         return self.orientations == outline.orientations and self.keys == [item.key for item in outline.items]
 
-    def _template_context(self) -> int:
-        """An instance depends on specializations that come after its template, and so on all before them."""
-        templates = [index for index, key in enumerate(self.keys) if "template" in key]
-        last = max((index for index in templates if _SPECIALIZATION.search(self.keys[index])), default=-1)
-        return hash(tuple(self.keys[: last + 1]))
-
     def _declare_all(self, outline: Outline, checker: Checker, cache: HeadCache) -> None:
         namespace: tuple[str, ...] = ()
         enclosing: list[tuple[int, tuple[str, ...]]] = []
         row_major = self.options.row_major
-        context, find = self._template_context(), self.table.__getitem__
+        find = self.table.__getitem__
         # Hashing options is slow, so they stand in the keys as one number.
         options = hash(self.options)
         for index, item in enumerate(outline.items):
@@ -77,7 +69,7 @@ class Declarations:
                     self.unmatched.append(index)
                 continue
             text = item.head.text
-            key = (text, namespace, row_major, options, context if "template" in text else None)
+            key = (text, namespace, row_major, options)
             variants = cache.get(key) or []
             for head in variants:
                 if head.holds(find) and head.piece not in self.item_of:

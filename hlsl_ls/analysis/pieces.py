@@ -10,7 +10,6 @@ from typing import Final
 from hlsl_ls.diagnostics.preprocessor import INTERNAL_ERROR
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
-from hlsl_ls.preprocess.tokens import NAME
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.declarations import check_body, declare
 from hlsl_ls.sema.environment import Environment
@@ -106,10 +105,6 @@ class Checker:
             diagnostics = [*_syntax_diagnostics(problems, piece), *declared.diagnostics]
         except Exception as error:
             declared, diagnostics = Declared((), (), (), (), ()), [internal_error(error, Place(piece, 0, 1))]
-        if "template" in text:
-            # Its instances are made later and kept on it, so it depends on whatever they may look up.
-            for name in NAME.findall(text):
-                environment.lookup(name)
         head = Head(environment, diagnostics)
         head.piece, head.nodes, head.declared, head.bodies = piece, syntax, declared, {}
         return head

@@ -11,8 +11,9 @@ from hlsl_ls.analysis.pieces import Checked, internal_error
 from hlsl_ls.analysis.positions import Origin
 from hlsl_ls.analysis.severities import Severities
 from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.diagnostics.entries import MISSING_ENTRY
 from hlsl_ls.diagnostics.preprocessor import TOO_MANY_INSTANCES, UNCLOSED_BRACE
-from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Report
+from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Report, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
 from hlsl_ls.preprocess.events import Include
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
@@ -36,7 +37,10 @@ def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: boo
         except Exception as error:
             diagnostics.append(internal_error(error, None))
     from_directives = [(index, event) for index, event in enumerate(unit.events) if type(event) is Diagnostic]
-    return _presented(unit, from_directives + [(_event_index(unit, found), found) for found in diagnostics])
+    shown = _presented(unit, from_directives + [(_event_index(unit, found), found) for found in diagnostics])
+    # Beside another error, a missing entry is most likely its consequence.
+    others = [report for report in shown if report.rule is not MISSING_ENTRY]
+    return others if any(report.severity is Severity.ERROR for report in others) else shown
 
 
 def located(unit: Unit, diagnostics: Iterable[Diagnostic]) -> list[Report]:

@@ -15,10 +15,10 @@ from hlsl_ls.analysis.pieces import CheckedBody, Checker
 from hlsl_ls.analysis.positions import Origin
 from hlsl_ls.analysis.text import PieceText
 from hlsl_ls.options.options import Options
+from hlsl_ls.preprocess.chunks import Chunk
 from hlsl_ls.preprocess.events import Inactive, Include
-from hlsl_ls.preprocess.expander import Expander, spelt
-from hlsl_ls.preprocess.macros import PreprocessError
 from hlsl_ls.preprocess.preprocessor import Preprocessed
+from hlsl_ls.preprocess.tokens import NAME
 from hlsl_ls.sema.declarations import definition_of
 from hlsl_ls.sema.environment import Environment
 from hlsl_ls.sema.results import Body, Declared
@@ -120,12 +120,16 @@ class Unit:
         return checked
 
     def macro_text(self, name: str) -> str | None:
-        if name not in self._macros:
-            return None
-        try:
-            return spelt(Expander(self._macros, name, lambda *_: "0").expand_use(name, 0))
-        except PreprocessError:
-            return None
+        chunk = Chunk(name, self._macros, lambda *_: "0")
+        return chunk.text.strip() if chunk.expansions and not chunk.errors else None
+
+    def expand(self, source: str, file: SourceFile, offset: int) -> str:
+        """`source` with the macros expanded that are defined at `offset`; as it is if that fails."""
+        if self._macros.keys().isdisjoint(NAME.findall(source)):
+            return source
+        macros = {found.name: found.macro for found in self.macros.defined_at(file, offset) if found.macro}
+        chunk = Chunk(source, macros, lambda *_: "0")
+        return source if chunk.errors else chunk.text
 
     def item_of(self, piece: Piece) -> int:
         """Raises KeyError for a piece of another unit."""

@@ -59,13 +59,14 @@ class Flags(NamedTuple):
     problems: list[str]
 
 
-def _profile(text: str) -> dict[str, Any]:
+def _profile(text: str, options: Options) -> dict[str, Any]:
     match = _PROFILE.fullmatch(text)
     if match is None or match[1] not in STAGE_OF_PREFIX:
         raise ValueError(f"'{text}' is no target profile, such as ps_6_6 or lib_6_8")
     # DXC promotes older profiles to 6.0.
     model = NEWEST_SHADER_MODEL if match[3] == "x" else max((6, 0), (int(match[2]), int(match[3])))
-    return {"stage": STAGE_OF_PREFIX[match[1]], "shader_model": model}
+    fields = {"stage": STAGE_OF_PREFIX[match[1]], "shader_model": model}
+    return fields | {"switches": options.switches | {"-offline"}} if match[3] == "x" else fields
 
 
 def _triple(text: str) -> dict[str, Any]:
@@ -81,7 +82,7 @@ def _triple(text: str) -> dict[str, Any]:
 def _fields(flag: str, value: str, options: Options, directory: str) -> dict[str, Any]:
     match flag:
         case "T":
-            return _profile(value)
+            return _profile(value, options)
         case "triple":
             return _triple(value)
         case "E" | "hlsl-entry":

@@ -37,6 +37,7 @@ class Options(NamedTuple):
     payload_qualifiers: bool | None = None
     root_signature_macro: str | None = None
     # The remaining flags that change verdicts or code, in the spelling of `flags.SWITCHES`, such as "-Gis".
+    # The profile lib_6_x adds "-offline".
     switches: frozenset[str] = frozenset()
     # (name, replacement); the name may have parameters, and None undefines it.
     defines: tuple[tuple[str, str | None], ...] = ()
