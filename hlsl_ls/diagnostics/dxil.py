@@ -43,16 +43,6 @@ SIGNATURE_TOO_LARGE = _late(
     "float main(float4 a[33] : A) : SV_Target { return a[0].x; }",
     "-T ps_6_0",
 )
-PATCH_MISMATCH = _late(
-    "patch-mismatch",
-    "The patches of a patch constant function may hold only what the hull shader's own patches hold.",
-    """struct A { float4 a : A; };
-struct B { float4 b : B; };
-void constants(InputPatch<B, 2> patch, out float factors[2] : SV_TessFactor) { factors[0] = factors[1] = 1; }
-[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
-[patchconstantfunc("constants")] A main(InputPatch<A, 2> patch) { return patch[0]; }""",
-    "-T hs_6_0",
-)
 NOT_AN_ATTRIBUTE = _late(
     "not-an-attribute",
     "`EvaluateAttribute…` takes an input as it arrives, and `GetAttributeAtVertex` one that is `nointerpolation`.",
@@ -61,7 +51,7 @@ NOT_AN_ATTRIBUTE = _late(
 )
 MEMORY_LIMIT = _late(
     "memory-limit",
-    "Direct3D limits the size of groupshared memory, constant buffers, mesh payloads and mesh outputs.",
+    "Direct3D limits the size of groupshared memory, constant buffers and the payload of `DispatchMesh`.",
     "groupshared float a[9000];\n[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { a[i] = a[i + 1]; }",
     "-T cs_6_0",
 )

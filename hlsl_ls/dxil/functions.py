@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.dxil import work_graphs
@@ -26,6 +26,7 @@ from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.flatten import Flattener
 from hlsl_ls.passes.pipeline import optimize
 from hlsl_ls.passes.storage import Flat, Storage
+from hlsl_ls.passes.variables import Banks
 from hlsl_ls.sema import symbols, tree, types
 from hlsl_ls.sema.entries.flatten import per_vertex_type, signature_of
 from hlsl_ls.sema.entries.model import RAY_STAGES, Element, Entry, Role, Signature
@@ -40,7 +41,7 @@ class ModuleBuilder:
 
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.banks: dict[Any, Any] = {}
+        self.banks: Banks = {}
 
     def add_entry(self, entry: Entry) -> None:
         context = self.module.context

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from hlsl_ls.diagnostics import dxil as rules
@@ -21,6 +19,7 @@ from hlsl_ls.ir.types import VOID, ArrayType, StructType, member_type
 from hlsl_ls.ir.values import Aggregate, Constant, Function, Instruction, Undef, Value, constant, i32
 from hlsl_ls.passes.control_flow import substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
+from hlsl_ls.passes.regions import root_of
 
 
 class Handle(NamedTuple):
@@ -34,15 +33,9 @@ def handle_of(value: Value) -> Handle | None:
     return value.detail if isinstance(value, Instruction) and isinstance(value.detail, Handle) else None
 
 
-def root_of(pointer: Value) -> Value:
-    while isinstance(pointer, Instruction) and pointer.op in ("getelementptr", "bitcast"):
-        pointer = pointer.operands[0]
-    return pointer
-
-
 def resolve_handles(module: Module) -> None:
     """Also settles which resources the module has, and their registers."""
-    uses = {function: _Tracer(function).origins() for function in module.functions}
+    uses = {function: _origins(function) for function in module.functions}
     used = {origin for origins in uses.values() for origin in origins.values() if isinstance(origin, Resource)}
     context = module.context
     module.resources = context.resources.in_order(used)
@@ -56,46 +49,29 @@ def resolve_handles(module: Module) -> None:
         _Rewriter(module, function, origins).run()
 
 
-class _Tracer:
-    def __init__(self, function: Function) -> None:
-        self._instructions = instructions(function)
+def _origins(function: Function) -> dict[Instruction, Origin]:
+    return {call: _origin(call) for call in instructions(function) if is_marker(call, markers.USE)}
 
-    @cached_property
-    def _stored(self) -> dict[Value, list[Value]]:
-        stored = defaultdict(list)
-        for instruction in self._instructions:
-            if instruction.op == "store":
-                stored[root_of(instruction.operands[1])].append(instruction.operands[0])
-        return stored
 
-    def origins(self) -> dict[Instruction, Origin]:
-        return {call: self._origin(call) for call in self._instructions if is_marker(call, markers.USE)}
-
-    def _origin(self, use: Instruction) -> Origin:
-        found: dict[Origin, Instruction] = {}
-        pending, seen = [use.operands[0]], set()
-        while pending:
-            value = pending.pop()
-            if value in seen or isinstance(value, Undef | Constant):
-                continue
-            seen.add(value)
-            if isinstance(value, Instruction) and is_marker(value, markers.REFERENCE):
-                found.setdefault(value.extra.detail, value)
-            else:
-                pending += self._sources(value, use)
-        if len(found) == 1 and (markers.PASSED not in found or len(seen) == 1):
-            return next(iter(found))
-        if not all(isinstance(origin, Resource) for origin in found):
-            raise Unsupported("a run-time choice that involves a heap's resource or a parameter", use.place)
-        raise ShaderError(_unresolved(use, found))
-
-    def _sources(self, value: Value, use: Instruction) -> list[Value]:
-        if isinstance(value, Instruction):
-            if value.op in ("phi", "select"):
-                return value.operands[value.op == "select" :]
-            if value.op == "load" and isinstance(root := root_of(value.operands[0]), Instruction):
-                return self._stored[root]
-        raise Unsupported("a resource that is kept in global memory", use.place)
+def _origin(use: Instruction) -> Origin:
+    found: dict[Origin, Instruction] = {}
+    pending, seen = [use.operands[0]], set()
+    while pending:
+        value = pending.pop()
+        if value in seen or isinstance(value, Undef | Constant):
+            continue
+        seen.add(value)
+        if isinstance(value, Instruction) and is_marker(value, markers.REFERENCE):
+            found.setdefault(value.extra.detail, value)
+        elif isinstance(value, Instruction) and value.op in ("phi", "select"):
+            pending += value.operands[value.op == "select" :]
+        else:
+            raise Unsupported("a resource that is kept in memory", use.place)
+    if len(found) == 1 and (markers.PASSED not in found or len(seen) == 1):
+        return next(iter(found))
+    if not all(isinstance(origin, Resource) for origin in found):
+        raise Unsupported("a run-time choice that involves a heap's resource or a parameter", use.place)
+    raise ShaderError(_unresolved(use, found))
 
 
 def _unresolved(use: Instruction, found: dict[Origin, Instruction]) -> Diagnostic:

@@ -105,6 +105,4 @@ def _namesake(element: Element, slots: list[Slot]) -> Slot:
     for slot in slots:
         if slot.name.lower() == element.name.lower() and slot.numbers[0] == element.numbers[0]:
             return slot
-    side = "output" if element.point.is_output else "input"
-    message = f"'{element.name}{element.numbers[0]}' is no {side} of the hull shader"
-    raise ShaderError(Diagnostic(rules.PATCH_MISMATCH, place_of(element), message))
+    raise Unsupported(f"'{element.name}' in a patch, which the hull shader's own lacks", place_of(element))

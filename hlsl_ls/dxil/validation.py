@@ -11,21 +11,17 @@ from hlsl_ls.dxil.flags import takes_derivatives
 from hlsl_ls.dxil.intrinsics import check_operands
 from hlsl_ls.dxil.module import Module, Shader
 from hlsl_ls.dxil.operations import Operation
-from hlsl_ls.dxil.properties import length_of, payload_size
+from hlsl_ls.dxil.properties import payload_size
 from hlsl_ls.dxil.shapes import Kind
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.sema.entries.model import Role
-from hlsl_ls.sema.layout import round_up
 from hlsl_ls.source.places import Place
 
 _GROUPSHARED_BYTES: Final = 32 * 1024
 _MESH_GROUPSHARED_BYTES: Final = 28 * 1024
 _CONSTANT_BUFFER_BYTES: Final = 64 * 1024
 _MESH_PAYLOAD_BYTES: Final = 16 * 1024
-_MESH_OUTPUT_BYTES: Final = 32 * 1024
-_MESH_TOTAL_BYTES: Final = 47 * 1024
 _UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
 _MESH_OUTPUTS: Final = ("StoreVertexOutput", "StorePrimitiveOutput", "EmitIndices")
 
@@ -48,7 +44,7 @@ def validate(module: Module) -> None:
         _check_outputs(shader)
         _check_groupshared(module, shader)
         if shader.entry.stage in (Stage.MESH, Stage.AMPLIFICATION):
-            _check_mesh_sizes(module, shader)
+            _check_size("the payload", payload_size(module, shader), _MESH_PAYLOAD_BYTES, shader.function.place)
             _check_mesh_calls(module, shader)
 
 
@@ -98,19 +94,6 @@ def _check_groupshared(module: Module, shader: Shader) -> None:
     limit = _MESH_GROUPSHARED_BYTES if shader.entry.stage is Stage.MESH else _GROUPSHARED_BYTES
     size = module.groupshared_bytes(shader.function)
     _check_size("the groupshared memory in use", size, limit, shader.entry.function.place)
-
-
-def _check_mesh_sizes(module: Module, shader: Shader) -> None:
-    entry, payload = shader.entry, payload_size(module, shader)
-    counts = (length_of(entry, Role.MESH_VERTICES), length_of(entry, Role.MESH_INDICES, Role.MESH_PRIMITIVES))
-    outputs = sum(
-        4 * slot.rows * slot.columns * round_up(count, 32)
-        for slots, count in zip((shader.signatures.outputs, shader.signatures.third), counts, strict=True)
-        for slot in slots
-    )
-    _check_size("the payload", payload, _MESH_PAYLOAD_BYTES, entry.function.place)
-    _check_size("the output", outputs, _MESH_OUTPUT_BYTES, entry.function.place)
-    _check_size("the payload with the output", payload + outputs, _MESH_TOTAL_BYTES, entry.function.place)
 
 
 def _check_mesh_calls(module: Module, shader: Shader) -> None:

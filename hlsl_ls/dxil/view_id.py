@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from hlsl_ls.dxil.handles import root_of
 from hlsl_ls.dxil.legalize import SIGNATURE_OF, slot_of
 from hlsl_ls.dxil.module import Module, Shader
 from hlsl_ls.dxil.operations import Operation
@@ -18,6 +17,7 @@ from hlsl_ls.dxil.packing import ROW_COUNT
 from hlsl_ls.dxil.signatures import Slot
 from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Value
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.passes.regions import root_of
 
 _VIEW: Final = 1
 FIRST_INPUT: Final = 1
