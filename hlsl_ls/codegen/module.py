@@ -10,7 +10,7 @@ from hlsl_ls.codegen.constants import memory_constant, zero_constant
 from hlsl_ls.codegen.convention import GROUPSHARED_SPACE, signature
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.statements import emit_body
-from hlsl_ls.codegen.types import Types
+from hlsl_ls.codegen.types import Types, holds_objects
 from hlsl_ls.codegen.usage import written_variables
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir import values
@@ -74,10 +74,14 @@ class ModuleGenerator:
             gap.place = gap.place or emitter.builder.place
             raise
 
-    def initializer(self, roots: Iterable[Function] | None = None) -> values.Function | None:
-        """Gives their first values to the statics that `roots` reach (by default, every function asked for so far)."""
-        roots = [function.detail for function in self.functions.values()] if roots is None else roots
+    def initializer(self, roots: Iterable[Function], constants_only: bool = False) -> values.Function | None:
+        """Gives their first values to the statics that `roots` reach.
+
+        With `constants_only`, to those that are const or hold resources: a plain function must not reset the others.
+        """
         pending = statics.needing_code(self.program, roots)
+        if constants_only:
+            pending = [variable for variable in pending if variable.is_const or holds_objects(variable.type)]
         if not pending:
             return None
         function = values.Function("_GLOBAL__sub_I", ir.VOID, [], linkage="internal", place=pending[0].place)

@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from hlsl_ls import limits
-from hlsl_ls.analysis.reports import located, reports
+from hlsl_ls.analysis.reports import reports
 from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.lowering import obstacles
 from hlsl_ls.lowering.budget import LOWERING_SECONDS, Budget, OverBudget
-from hlsl_ls.lowering.results import Lowered, NotLowered, View
+from hlsl_ls.lowering.results import Lowered, NotLowered, Outcome, View
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries import find_entries
 from hlsl_ls.sema.entries.model import Entry
@@ -42,17 +42,12 @@ class _Job(NamedTuple):
     seconds: float
 
 
-class _Outcome(NamedTuple):
-    result: Lowered | NotLowered | None
-    diagnostics: Sequence[Diagnostic] = ()
-
-
 class _Cached(NamedTuple):
     """Good while no declaration changes, nor any body that was reached."""
 
     symbols: Sequence[Symbol]
     bodies: dict[Function, Body | None]
-    outcome: _Outcome
+    outcome: Outcome
 
 
 _cache: Final[Cache[object, _Cached]] = Cache(_CACHED_CHARACTERS)
@@ -116,7 +111,7 @@ def _result(unit: Unit, job: _Job, poll: Poll | None) -> Lowered | NotLowered:
     return result
 
 
-def _outcome(unit: Unit, job: _Job, poll: Poll | None) -> _Outcome:
+def _outcome(unit: Unit, job: _Job, poll: Poll | None) -> Outcome:
     subject = job.subject.function if isinstance(job.subject, Entry) else job.subject
     key = (unit.file.path, unit.options, subject, job.view, job.seconds)
     cached = _cache.get(key)
@@ -136,22 +131,22 @@ class _Lowering:
         self.poll = poll
         self.depends_on: list[Function] = []
 
-    def run(self) -> _Outcome:
+    def run(self) -> Outcome:
         subject = self.job.subject
         place = subject.place if isinstance(subject, Function) else None
         try:
             return self._lower()
         except ShaderError as error:
-            return _Outcome(obstacles.refusal(error.diagnostic), [error.diagnostic])
+            return Outcome(obstacles.refusal(error.diagnostic), [error.diagnostic])
         except Unsupported as gap:
-            return _Outcome(NotLowered(f"Cannot lower {gap.construct}.", gap.place or place))
+            return Outcome(NotLowered(f"Cannot lower {gap.construct}.", gap.place or place))
         except OverBudget:
-            return _Outcome(NotLowered(f"Lowering this takes more than {self.job.seconds:g} seconds.", place))
+            return Outcome(NotLowered(f"Lowering this takes more than {self.job.seconds:g} seconds.", place))
         except Exception as error:
             _log.log(logging.ERROR if self.job.view else logging.DEBUG, "internal error in lowering", exc_info=error)
-            return _Outcome(NotLowered(f"Lowering failed inside hlsl-ls: {type(error).__name__}: {error}.", place))
+            return Outcome(NotLowered(f"Lowering failed inside hlsl-ls: {type(error).__name__}: {error}.", place))
 
-    def _lower(self) -> _Outcome:
+    def _lower(self) -> Outcome:
         unit, subject = self.unit, self.job.subject
         if isinstance(subject, Function):
             subject = self._as_entry(subject) or subject
@@ -165,14 +160,15 @@ class _Lowering:
         if obstacle is None and self.job.view is not View.IR:
             obstacle = obstacles.obstacle_to_dxil(unit, roots, entries)
         if obstacle is not None:
-            return _Outcome(obstacle)
+            return Outcome(obstacle)
         return self._llvm(functions, entries) if self.job.view is View.IR else self._dxil(subject)
 
     def _as_entry(self, function: Function) -> Entry | None:
-        """Whether a guess holds takes the bodies of all entries, so that is asked last."""
-        if not any(entry.function is function for entry in outline_of(self.unit).candidates):
+        """A patch constant function is shown with its hull shader."""
+        # Whether a guess holds takes the bodies of all entries, so that is asked last.
+        if function not in _functions_of(outline_of(self.unit).candidates):
             return None
-        return next((entry for entry in find_entries(self.unit) if entry.function is function), None)
+        return next((entry for entry in find_entries(self.unit) if function in _functions_of([entry])), None)
 
     def _unit_functions(self, entries: Sequence[Entry]) -> list[Function]:
         """What a unit compiles besides its entries."""
@@ -184,21 +180,16 @@ class _Lowering:
             return exports
         return [function for function in self.unit.functions if not function.is_pattern and self.job.view is View.IR]
 
-    def _llvm(self, functions: Sequence[Function], entries: Sequence[Entry]) -> _Outcome:
+    def _llvm(self, functions: Sequence[Function], entries: Sequence[Entry]) -> Outcome:
         from hlsl_ls.codegen.view.build import print_view
 
         printer = print_view(self.unit, functions, entries, self.poll)
-        return _Outcome(Lowered("\n".join([*printer.lines, ""]), printer.places, None, printer.first_definition))
+        return Outcome(Lowered("\n".join([*printer.lines, ""]), printer.places, None, printer.first_definition))
 
-    def _dxil(self, subject: Entry | Function | None) -> _Outcome:
+    def _dxil(self, subject: Entry | Function | None) -> Outcome:
         from hlsl_ls.lowering import dxil_view
 
-        module = dxil_view.build(self.unit, subject, self.poll)
-        found = list(dxil_view.survivors_at_fault(self.unit, module))
-        for diagnostic in found:
-            if any(report.severity is Severity.ERROR for report in located(self.unit, [diagnostic])):
-                return _Outcome(obstacles.refusal(diagnostic), found)
-        return _Outcome(dxil_view.printed(module) if self.job.view else None, found)
+        return dxil_view.lower(self.unit, subject, self.job.view is not None, self.poll)
 
 
 def _functions_of(entries: Sequence[Entry]) -> Iterator[Function]:

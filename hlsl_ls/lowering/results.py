@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from hlsl_ls.diagnostics.rule import Diagnostic
     from hlsl_ls.source.places import Place
 
 
@@ -37,3 +39,10 @@ class Lowered(NamedTuple):
 class NotLowered(NamedTuple):
     reason: str  # One sentence of plain text.
     place: Place | None = None
+
+
+class Outcome(NamedTuple):
+    """`result` is None where only the verdict was wanted, and nothing stood in the way."""
+
+    result: Lowered | NotLowered | None
+    diagnostics: Sequence[Diagnostic] = ()

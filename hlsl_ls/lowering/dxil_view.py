@@ -1,0 +1,78 @@
+"""Drives the DXIL back end, for its text or for its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from hlsl_ls.analysis.reports import located
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.codegen.module import ModuleGenerator
+from hlsl_ls.diagnostics.rule import Diagnostic, Severity
+from hlsl_ls.dxil.compile import compile_entry, compile_function, compile_unit
+from hlsl_ls.dxil.module import Module
+from hlsl_ls.dxil.printer import print_module
+from hlsl_ls.dxil.resources import UNBOUNDED
+from hlsl_ls.dxil.validation import validate
+from hlsl_ls.lowering.cost import cost_of
+from hlsl_ls.lowering.obstacles import refusal
+from hlsl_ls.lowering.results import Lowered, Outcome
+from hlsl_ls.sema.entries import late
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.symbols import Function
+
+
+def lower(unit: Unit, subject: Entry | Function | None, prints: bool, poll: Callable[[], None]) -> Outcome:
+    """With no `subject`, the whole unit."""
+    module = _build(unit, subject, poll)
+    found = list(_survivors_at_fault(unit, module))
+    for diagnostic in found:
+        if any(report.severity is Severity.ERROR for report in located(unit, [diagnostic])):
+            return Outcome(refusal(diagnostic), found)
+    # The validator's rules are those of a stage, so they are held only against an entry whose stage is certain.
+    if not isinstance(subject, Function) and not any(shader.entry.alternatives for shader in module.shaders):
+        validate(module)
+    return Outcome(_printed(module) if prints else None, found)
+
+
+def _build(unit: Unit, subject: Entry | Function | None, poll: Callable[[], None]) -> Module:
+    generator = ModuleGenerator(unit, poll)
+    if subject is None:
+        return compile_unit(generator)
+    if isinstance(subject, Entry):
+        return compile_entry(generator, subject)
+    return compile_function(generator, subject)
+
+
+def _printed(module: Module) -> Lowered:
+    printer = print_module(module)
+    focus = next((number for number, line in enumerate(printer.lines) if line.startswith("define ")), 0)
+    return Lowered("\n".join([*printer.lines, ""]), printer.places, cost_of(module.functions), focus)
+
+
+def _survivors_at_fault(unit: Unit, module: Module) -> Iterator[Diagnostic]:
+    """What Sema suspected, and holds against a shader only if it is still there after optimization."""
+    bindings = _bindings(module)
+    for shader in module.shaders:
+        places = {
+            call.place
+            for operation, call in module.calls(*shader.functions)
+            # Handles are shared, so one may keep the place of a call that is gone.
+            if call.place is not None and not operation.function.startswith(("createHandle", "annotateHandle"))
+        }
+        yield from late.confirm(unit, shader.entry, places, bindings)
+
+
+def _bindings(module: Module) -> Sequence[late.Binding]:
+    if module.is_library:
+        # Registers may overlap until the library is linked.
+        return ()
+    return [
+        late.Binding(
+            resource.symbol,
+            resource.shape.resource_class.letter[-1],
+            resource.space,
+            resource.register,
+            None if resource.count == UNBOUNDED else resource.count,
+        )
+        for resource in module.resources
+    ]
