@@ -308,5 +308,5 @@ class Template(Symbol):
         self.specializes: Template | None = None
         self.specialized_for: tuple[TemplateArgument, ...] = ()
         self.instances: WeakValueDictionary[tuple[TemplateArgument, ...], Family] = WeakValueDictionary()
-        # For a method that is defined outside its class template: the definition of each prototype, if it is this one.
-        self.definitions: dict[Function, Function | None] = {}
+        # For a member that is defined outside its class template: the definition of each instance, if it is this one.
+        self.definitions: dict[Symbol, Symbol | None] = {}

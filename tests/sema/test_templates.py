@@ -57,6 +57,13 @@ template <typename T> T twice(T value) { return value.nothing; } // error: [inva
 template <typename T> T Box<T>::get() { return value.nothing; } // error: [invalid-swizzle]
 template <typename T> template <typename U> U Box<T>::as() { return value.nothing; } // error: [invalid-swizzle]
 """,
+    "members defined outside": """
+template <typename T> struct S { static const int size; struct Inner { T value; int get(); }; };
+template <typename T> const int S<T>::size = sizeof(T);
+template <typename T> int S<T>::Inner::get() { return value.nothing; } // error: [invalid-swizzle]
+_Static_assert(S<float3>::size == 12, "");
+int f(S<int>::Inner inner) { return inner.get(); }
+""",
     "an explicit specialization replaces the body": """
 template <typename T> int size(T value) { return value.size; }
 template <> int size(float value) { return 4; }

@@ -22,8 +22,8 @@ from hlsl_ls.sema.declarations import (
     variables,
 )
 from hlsl_ls.sema.declarations.builtin_symbols import builtin_type
-from hlsl_ls.sema.symbols import Buffer, Function, Symbol, Template
-from hlsl_ls.sema.templates import arguments, declaring, deduction, instances
+from hlsl_ls.sema.symbols import Buffer, Function, Symbol, Template, Variable
+from hlsl_ls.sema.templates import arguments, declaring, deduction, definitions, instances
 from hlsl_ls.sema.templates.cache import Activity, Instantiation
 from hlsl_ls.sema.types import StructType, TemplateArgument, Type
 from hlsl_ls.syntax import nodes
@@ -172,6 +172,10 @@ class Checker(Context):
     def instantiate(self, template: Template, name: nodes.Name) -> Symbol | Type:
         """The instance of a class, alias or variable template; or an unknown type."""
         return instances.instantiate_named(self, template, name)
+
+    def static_definition(self, member: Variable) -> Variable:
+        """The declaration of a static member that is made outside its struct, or else the member itself."""
+        return definitions.static_definition(self, member)
 
     def deduce(
         self, template: Template, explicit: Sequence[TemplateArgument], arguments: Sequence[Type], start: int, end: int

@@ -298,7 +298,7 @@ def lookup_value(checker: Checker, name: nodes.Name) -> Sequence[Symbol]:
     symbol = found[0] if found else None
     if isinstance(symbol, Variable):
         if symbol.owner is not None and symbol.storage is Storage.STATIC and symbol.initializer is None:
-            return [next((other for other in checker.table(name.text) if other.first is symbol), symbol)]
+            return (checker.static_definition(symbol),)
     elif isinstance(symbol, Template) and isinstance(symbol.pattern, Variable):
         instance = checker.instantiate(symbol, name)
         return (instance,) if isinstance(instance, Symbol) else ()

@@ -182,7 +182,8 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
         return
     checker.use(name.start, name.end, found[0])
     arguments = written_arguments(checker, found[0], name)
-    if arguments is None:
+    # `const` is no part of our types, so a specialization for a const type would take over from the plain one.
+    if arguments is None or any(map(_is_const, name.arguments or ())):
         return
     template.specializes, template.specialized_for = primary_of(found[0]), arguments
     for other in (*checker.table(name.text), *template.scope.symbols.get(name.text, ())):
@@ -200,6 +201,10 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
     else:
         checker.publish(template)
     checker.activity.current.clear()
+
+
+def _is_const(node: nodes.TemplateArgument) -> bool:
+    return isinstance(node, nodes.TypeSpecifier) and any(modifier.text == "const" for modifier in node.modifiers)
 
 
 def _is_template(symbol: Symbol) -> bool:
@@ -284,7 +289,10 @@ def _declare_member_of_template(checker: Checker, node: nodes.Template, name: no
     assert name.qualifier is not None
     template = new_template(checker, node, name, checker.scope)
     with in_pattern_of(checker, template):
-        owner = checker.named_type(name.qualifier)
+        qualifier = name.qualifier
+        while qualifier.arguments is None and qualifier.qualifier is not None:
+            qualifier = qualifier.qualifier
+        owner = checker.named_type(qualifier)
         if not isinstance(owner, DependentType) or not isinstance(owner.shape, Template):
             if owner is not ERROR and not isinstance(node.declaration, nodes.Function):
                 checker.report_at(
@@ -294,7 +302,7 @@ def _declare_member_of_template(checker: Checker, node: nodes.Template, name: no
         template.owner, template.specialized_for = owner, owner.arguments
         checker.publish(template)
         pattern = _pattern_of(checker, owner.shape, owner)
-        if pattern is not None:
+        if pattern is not None and qualifier is name.qualifier:
             _check_member_pattern(checker, node.declaration, name, pattern)
 
 

@@ -1,17 +1,19 @@
-"""Finds the body of an instance whose pattern is only a prototype."""
+"""Finds the definition of an instance, or of one of its members, that is made apart from the declaration."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from hlsl_ls.sema.declarations.functions import inherit, make_function, same_signature
-from hlsl_ls.sema.symbols import Function, Template
+from hlsl_ls.sema.declarations.variables import initialize, make_variable
+from hlsl_ls.sema.scope import Scope
+from hlsl_ls.sema.symbols import Function, Symbol, Template, Variable
 from hlsl_ls.sema.templates.arguments import bound_scope
 from hlsl_ls.sema.templates.declaring import in_pattern_of, new_template
 from hlsl_ls.sema.templates.deduction import function_instance
-from hlsl_ls.sema.templates.instances import is_definition
-from hlsl_ls.sema.templates.matching import Bindings, unify_all
+from hlsl_ls.sema.templates.instances import declared_name, is_definition
+from hlsl_ls.sema.templates.matching import Bindings, unify
 from hlsl_ls.sema.types import DependentType, StructType
 from hlsl_ls.syntax import nodes
 
@@ -26,31 +28,65 @@ def instantiate_definition(checker: Checker, function: Function) -> Function | N
         if function.template is not None and symbol.first is function.template.first and is_definition(symbol):
             instance = function_instance(checker, symbol, function.template_arguments)
             return None if isinstance(instance, str) else instance
-        if isinstance(symbol.owner, DependentType) and isinstance(function.owner, StructType):
-            if function not in symbol.definitions:
-                symbol.definitions[function] = next(_out_of_line(checker, symbol, function, function.owner), None)
-            if definition := symbol.definitions[function]:
-                return definition
+        if isinstance(definition := _out_of_line(checker, symbol, function), Function):
+            return definition
     return None
 
 
-def _out_of_line(checker: Checker, template: Template, function: Function, owner: StructType) -> Iterator[Function]:
-    """What `template <typename T> … S<T>::f() {…}` gives for the `S` that owns `function`, if it is that method."""
-    bindings: Bindings = {}
-    if not isinstance(template.owner, DependentType) or not unify_all([template.owner], [owner], bindings):
-        return
-    home = bound_scope(template, [bindings.get(each, each.argument) for each in template.parameters]).inside(owner)
-    visitor, node = checker.visiting(template, home), template.node.declaration
+def static_definition(checker: Checker, member: Variable) -> Variable:
+    for symbol in checker.table(member.name)[::-1]:
+        definition = _out_of_line(checker, symbol, member) if isinstance(symbol, Template) else symbol
+        if isinstance(definition, Variable) and definition.first is member:
+            return definition
+    return member
+
+
+def _out_of_line(checker: Checker, template: Template, member: Symbol) -> Symbol | None:
+    """What `template <typename T> … S<T>::name …` gives for the `S` that owns `member`, if it defines that."""
+    if member not in template.definitions and (home := _home(template, member)):
+        visitor, node = checker.visiting(template, home), template.node.declaration
+        template.definitions[member] = None
+        if isinstance(member, Function):
+            template.definitions[member] = _method(visitor, node, member)
+        elif isinstance(node, nodes.Variables) and node.declarators:
+            variable = make_variable(visitor, node, node.declarators[0], visitor.resolve_type(node.type), ("static",))
+            variable.first, variable.owner = member, member.owner
+            variable.is_const = isinstance(member, Variable) and member.is_const
+            initialize(visitor, variable, node.declarators[0], is_auto=False)
+            template.definitions[member] = variable
+    return template.definitions.get(member)
+
+
+def _home(template: Template, member: Symbol) -> Scope | None:
+    """The inside of the member's struct, with the template's parameters bound to match it."""
+    name = declared_name(template.node)
+    qualifier, owner = name and name.qualifier, member.owner
+    nested: list[StructType] = []
+    while isinstance(owner, StructType) and qualifier is not None and isinstance(template.owner, DependentType):
+        nested.append(owner)
+        bindings: Bindings = {}
+        if qualifier.arguments is not None and unify(template.owner, owner, bindings):
+            scope = bound_scope(template, [bindings.get(each, each.argument) for each in template.parameters])
+            return reduce(Scope.inside, reversed(nested), scope)
+        if qualifier.text != owner.name:
+            break
+        qualifier, owner = qualifier.qualifier, owner.symbol.owner
+    return None
+
+
+def _method(visitor: Checker, node: nodes.Declaration, function: Function) -> Function | None:
+    home = visitor.scope
     definition: Function | str = ""
     if isinstance(node, nodes.Function) and function.template is None:
-        definition = make_function(visitor, node, owner)
+        definition = make_function(visitor, node, home.owner)
     elif isinstance(node, nodes.Template) and isinstance(node.declaration, nodes.Function) and function.template:
         member = new_template(visitor, node, node.declaration.name, home)
         with in_pattern_of(visitor, member):
-            member.pattern = make_function(visitor, node.declaration, owner)
+            member.pattern = make_function(visitor, node.declaration, home.owner)
         if len(member.parameters) == len(function.template_arguments):
             definition = function_instance(visitor, member, function.template_arguments)
-    if isinstance(definition, Function) and same_signature(definition, function):
-        definition.first = function.first
-        inherit(definition, function)
-        yield definition
+    if not isinstance(definition, Function) or not same_signature(definition, function):
+        return None
+    definition.first = function.first
+    inherit(definition, function)
+    return definition
