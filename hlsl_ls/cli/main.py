@@ -3,86 +3,121 @@
 from __future__ import annotations
 
 import argparse
-import json
+import io
 import os
 import sys
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Final
 
-from hlsl_ls.analysis.engine import Engine
-from hlsl_ls.analysis.reports import located, reports
-from hlsl_ls.diagnostics.rule import Report, Severity
-from hlsl_ls.options.flags import parse_flags
-from hlsl_ls.options.options import Options
-from hlsl_ls.runtime import with_deep_stack
+from hlsl_ls import __version__
+from hlsl_ls.cli.errors import WrongCall
 
-Job = tuple[str, Options, str | None]
-
-
-def _jobs(database: str | None, words: list[str]) -> list[Job]:
-    if database is None:
-        flags = parse_flags(words, os.getcwd())
-        return [(path, flags.options, None) for path in flags.inputs]
-    return [
-        (entry["file"], parse_flags(entry["arguments"][1:], entry["directory"]).options, entry.get("output"))
-        for entry in json.loads(Path(database).read_text())
-    ]
+WRONG_CALL: Final = 2
+_INTERRUPTED: Final = 130
+_COMMANDS: Final = ("check", "emit", "config")
+_DOUBLE_DASH_FLAGS: Final = ("--compiler", "--target", "--std")
+_FLAGS_HELP: Final = (
+    "Files and DXC's flags (-T, -E, -D, -I…) go in any order. With -T, they are the whole configuration."
+)
 
 
-def _fields(report: Report) -> dict[str, object]:
-    file, start, _ = report.location
-    line, column = file.position(start)
-    position = {"file": file.path, "line": line + 1, "column": column + 1}
-    return position | {"severity": report.severity.value, "code": report.rule.code, "message": report.message}
+class _Parser(argparse.ArgumentParser):
+    """Leaves every word with a single dash but `-p`, `-j` and `-h` to DXC: `-pack-optimized` is not `-p`."""
+
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        # Options may come before the command too, as they do from a shell alias.
+        start = next((index for index, word in enumerate(words) if word in _COMMANDS), 0)
+        words = [*words[start : start + 1], *words[:start], *words[start + 1 :]]
+        marked = [f"\0{word}" if _is_dxc_flag(word) else word for word in words]
+        arguments, rest = self.parse_known_args(marked)
+        arguments.words = [word.removeprefix("\0") for word in rest]
+        unknown = (
+            word for word in arguments.words if word.startswith("--") and not word.startswith(_DOUBLE_DASH_FLAGS)
+        )
+        for word in unknown:
+            self.error(f"unknown option {word}")
+        return arguments
 
 
-def _check(jobs: list[Job], as_json: bool, lowers: bool) -> int:
-    engine = Engine()
-    failed = False
-    for path, options, _ in jobs:
-        unit = engine.analyse(path, options)
-        found = reports(unit)
-        if lowers and all(report.severity is not Severity.ERROR for report in found):
-            from hlsl_ls.lowering.lower import late_diagnostics
-
-            found += located(unit, late_diagnostics(unit))
-        failed |= any(report.severity is Severity.ERROR for report in found)
-        if as_json:
-            print(json.dumps({"file": path, "diagnostics": list(map(_fields, found))}), flush=True)
-        for report in () if as_json else found:
-            print("{file}:{line}:{column}: {severity}: {message} [{code}]".format_map(_fields(report)))
-    return int(failed)
+def _is_dxc_flag(word: str) -> bool:
+    return word.startswith("-") and not word.startswith("--") and word not in ("-p", "-h") and not word.startswith("-j")
 
 
-def _emit(view: str, jobs: list[Job]) -> int:
-    from hlsl_ls.lowering.lower import lower_unit
-    from hlsl_ls.lowering.results import Lowered, View
-
-    engine = Engine()
-    failed = False
-    for path, options, output in jobs:
-        lowered = lower_unit(engine.analyse(path, options), View(view))
-        if not isinstance(lowered, Lowered):
-            print(f"{path}: {lowered.reason}", file=sys.stderr)
-            failed = True
-        elif output:
-            Path(output).write_text(lowered.text)
-        else:
-            print(lowered.text)
-    return int(failed)
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number")
+    return int(text)
 
 
-def main() -> int:
-    if "--stdio" in sys.argv[1:2]:
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="hlsl-ls", description="A language server, linter and DXIL previewer for HLSL.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"hlsl-ls {__version__}")
+    parser.add_argument("--stdio", action="store_true", help="run the language server on standard input and output")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def add(name: str, operands: str, summary: str) -> argparse.ArgumentParser:
+        usage = f"hlsl-ls {name} {operands} [options] [DXC flags]"
+        epilog = _FLAGS_HELP + " --compiler dxc|clang says whose verdict counts where the two differ."
+        command = commands.add_parser(
+            name, usage=usage, help=summary, description=summary, epilog=epilog, allow_abbrev=False
+        )
+        command.add_argument(
+            "-p", dest="database", metavar="DATABASE", help="take files and flags from a compile_commands.json"
+        )
+        command.add_argument("--variant", metavar="NAME", help="use this variant instead of the default one")
+        return command
+
+    check = add("check", "FILE|FOLDER…", "report errors and warnings")
+    check.add_argument("--format", choices=("text", "json", "sarif"), default="text")
+    check.add_argument("--all-variants", action="store_true", help="check every variant of each file")
+    check.add_argument("--no-lower", action="store_true", help="skip the errors that only lowering can see")
+    emit = add("emit", "dxil|ir|ast FILE… | builtins [NAME]", "print DXIL, LLVM IR, the syntax tree or the built-ins")
+    emit.add_argument("--function", metavar="NAME", help="lower this function instead of the whole shader")
+    config = add("config", "FILE…", "print the flags in force and where each came from")
+    config.add_argument("--format", choices=("text", "json"), default="text")
+    for command in (check, emit):
+        command.add_argument(
+            "-j", "--jobs", type=_positive, metavar="N", help="how many processes (default: one per core)"
+        )
+    return parser
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    # Each is imported when needed: the server's imports are most of its start-up time, and the others do without.
+    if arguments.command == "check":
+        from hlsl_ls.cli.check import check as command
+    elif arguments.command == "emit":
+        from hlsl_ls.cli.emit import emit as command
+    else:
+        from hlsl_ls.cli.config import config as command
+    return command(arguments)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse(sys.argv[1:] if words is None else words)
+    if arguments.command is None:
+        if not arguments.stdio:
+            parser.error("give a command, or --stdio to run the language server")
         from hlsl_ls.server.main import serve
 
         return serve()
-    parser = argparse.ArgumentParser(prog="hlsl-ls", allow_abbrev=False)
-    parser.add_argument("command", choices=["check", "emit"])
-    parser.add_argument("-p", dest="database")
-    parser.add_argument("--format", default="text")
-    parser.add_argument("--no-lower", action="store_true")
-    known, words = parser.parse_known_args()
-    if known.command == "emit":
-        return with_deep_stack(lambda: _emit(words[0], _jobs(known.database, words[1:])))
-    lowers = not known.no_lower and not os.environ.get("HLSL_LS_NO_LOWER")
-    return with_deep_stack(lambda: _check(_jobs(known.database, words), known.format == "json", lowers))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+        return status
+    except WrongCall as error:
+        print(f"hlsl-ls: {error}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -22,6 +22,16 @@ class Capture(NamedTuple):
     end: int
 
 
+class Tag(NamedTuple):
+    """A definition. `kind` is what follows `definition.` in tags.scm."""
+
+    kind: str
+    name_start: int
+    name_end: int
+    start: int
+    end: int
+
+
 class RawTree:
     """Offsets count code points. Given the tree of an earlier version, only what changed is parsed again."""
 
@@ -45,6 +55,16 @@ class RawTree:
         found = QueryCursor(_query(query)).captures(self.root)
         captures = [Capture(name, node.start_byte, node.end_byte) for name, nodes in found.items() for node in nodes]
         return sorted(captures, key=lambda capture: (capture.start, -capture.end))
+
+    def tags(self) -> list[Tag]:
+        """In order of position."""
+        tags = [
+            Tag(name.removeprefix("definition."), *match["name"][0].byte_range, *nodes[0].byte_range)
+            for _, match in QueryCursor(_query("tags")).matches(self.root)
+            for name, nodes in match.items()
+            if name.startswith("definition.")
+        ]
+        return sorted(tags, key=lambda tag: tag.name_start)
 
     def enclosing_ranges(self, offset: int) -> list[tuple[int, int]]:
         """The distinct ranges of the nodes around `offset`, innermost first."""

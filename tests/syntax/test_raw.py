@@ -51,3 +51,9 @@ def test_incremental_tree_equals_fresh_tree_once_the_edit_is_undone():
         text = SHADER[:start] + generator.choice(["", "\n", "#", "<", "/*", "x y", "}"]) + SHADER[start + 2 :]
         tree = RawTree(SHADER, RawTree(text, tree))
         assert tree.captures("highlights") == fresh.captures("highlights")
+
+
+def test_tags():
+    text = "#define M 1\ncbuffer C { int a, b; }\nenum E { X };\nint g;\nvoid f() { int local; f(); }"
+    tags = [f"{tag.kind} {text[tag.name_start : tag.name_end]}" for tag in RawTree(text).tags()]
+    assert ", ".join(tags) == "macro M, module C, variable a, variable b, type E, constant X, variable g, function f"

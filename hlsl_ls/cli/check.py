@@ -1,0 +1,116 @@
+"""`hlsl-ls check`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from hlsl_ls.analysis.reports import located
+from hlsl_ls.cli import sarif, text
+from hlsl_ls.cli.compiler import Compilation, compiler
+from hlsl_ls.cli.errors import WrongCall
+from hlsl_ls.cli.findings import Answer, Finding, Span, finding_of
+from hlsl_ls.cli.jobs import Job, jobs_of
+from hlsl_ls.cli.workers import run_jobs
+from hlsl_ls.diagnostics.preprocessor import INTERNAL_ERROR, UNREADABLE_FILE
+from hlsl_ls.diagnostics.rule import Report, Rule, Severity
+from hlsl_ls.project.kinds import is_header
+from hlsl_ls.source.files import UnreadableFile
+
+
+def check(arguments: argparse.Namespace) -> int:
+    jobs = jobs_of(arguments, arguments.words)
+    answers = _answers(jobs, arguments)
+    if arguments.database is None or arguments.format != "json":
+        answers = _without_repeats(answers)
+    findings: list[Finding] = []
+    for answer in answers:
+        findings += answer.findings
+        if arguments.format == "json":
+            print(json.dumps({"file": answer.path, "diagnostics": list(map(_as_json, answer.findings))}), flush=True)
+        elif arguments.format == "text":
+            for finding in answer.findings:
+                print(text.render(finding, text.has_colour(sys.stdout)), flush=True)
+    if arguments.format == "sarif":
+        print(json.dumps(sarif.log(findings), indent=2))
+    elif arguments.format == "text":
+        print(text.summary(len({job.path for job in jobs}), findings), file=sys.stderr)
+    return int(any(finding.severity == Severity.ERROR.value for finding in findings))
+
+
+def _answers(jobs: Sequence[Job], arguments: argparse.Namespace) -> Iterator[Answer]:
+    """A header found in a folder needs checking only if no shader has read it."""
+    work = partial(answer_job, all_variants=arguments.all_variants, lowers=not arguments.no_lower)
+    headers = [job for job in jobs if job.is_from_folder and is_header(job.path)]
+    reached: set[str] = set()
+    for answer in run_jobs(
+        work, [job for job in jobs if not (job.is_from_folder and is_header(job.path))], arguments.jobs
+    ):
+        reached |= answer.reached
+        yield answer
+    yield from run_jobs(work, [job for job in headers if job.path not in reached], arguments.jobs)
+
+
+def _without_repeats(answers: Iterator[Answer]) -> Iterator[Answer]:
+    seen: set[object] = set()
+    for answer in answers:
+        findings = [finding for finding in answer.findings if _identity(finding) not in seen]
+        seen.update(map(_identity, findings))
+        yield answer._replace(findings=findings)
+
+
+def _identity(finding: Finding) -> object:
+    return finding.span, finding.severity, finding.code, finding.message
+
+
+def answer_job(job: Job, all_variants: bool, lowers: bool) -> Answer:
+    findings: dict[object, Finding] = {}
+    reached: set[str] = set()
+    try:
+        for number, compilation in enumerate(compiler().compile(job, all_variants)):
+            reached.update(path for unit, _ in compilation.units for path in unit.files)
+            for report in _reports(compilation, lowers):
+                finding = finding_of(report, compilation.configuration.variant if number else None)
+                findings.setdefault(_identity(finding), finding)
+    except UnreadableFile as error:
+        return Answer(job.path, [_about_file(job, UNREADABLE_FILE, str(error))])
+    except WrongCall:
+        raise
+    except Exception as error:
+        # One file must not cost the answers for the rest.
+        findings[None] = _about_file(job, INTERNAL_ERROR, f"hlsl-ls failed on this file: {error!r}")
+    return Answer(job.path, list(findings.values()), frozenset(reached if job.is_from_folder else ()))
+
+
+def _about_file(job: Job, rule: Rule, message: str) -> Finding:
+    return Finding(Span(job.path, 1, 1, 1, 1, ""), rule.severity.value, rule.code, message)
+
+
+def _reports(compilation: Compilation, lowers: bool) -> Iterator[Report]:
+    yield from compilation.configuration.problems
+    for unit, reports in compilation.units:
+        yield from reports
+        if lowers and all(report.severity is not Severity.ERROR for report in reports):
+            from hlsl_ls.lowering.lower import late_diagnostics  # Loads the whole back end.
+
+            yield from located(unit, late_diagnostics(unit))
+
+
+def _position(span: Span) -> dict[str, object]:
+    return {
+        "file": span.file,
+        "line": span.line,
+        "column": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
+    }
+
+
+def _as_json(finding: Finding) -> dict[str, object]:
+    fields = _position(finding.span) | {"severity": finding.severity, "code": finding.code, "message": finding.message}
+    if finding.notes:
+        fields["notes"] = [_position(span) | {"message": message} for span, message in finding.notes]
+    return fields | ({"variant": finding.variant} if finding.variant else {})

@@ -1,0 +1,60 @@
+"""`hlsl-ls config`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from hlsl_ls.cli import text
+from hlsl_ls.cli.compiler import compiler
+from hlsl_ls.cli.errors import WrongCall
+from hlsl_ls.cli.findings import Finding, finding_of
+from hlsl_ls.cli.jobs import Job, jobs_of
+from hlsl_ls.cli.workers import run_jobs
+from hlsl_ls.sema.entries import find_entries
+from hlsl_ls.source.files import UnreadableFile
+
+
+def config(arguments: argparse.Namespace) -> int:
+    for facts, problems in run_jobs(_facts, jobs_of(arguments, arguments.words), 1):
+        print(json.dumps(facts) if arguments.format == "json" else _as_text(facts))
+        for problem in problems:
+            print(text.render(problem, text.has_colour(sys.stderr)), file=sys.stderr)
+    return 0
+
+
+def _facts(job: Job) -> tuple[dict[str, Any], list[Finding]]:
+    try:
+        configuration, units = next(compiler().compile(job))
+    except UnreadableFile as error:
+        raise WrongCall(str(error)) from error
+    entries = dict.fromkeys(
+        (entry.function.name, entry.stage.value) for unit, _ in units for entry in find_entries(unit)
+    )
+    facts = {
+        "file": job.path,
+        "profile": configuration.programs[0].profile,
+        "entries": [{"name": name, "stage": stage} for name, stage in entries],
+        "variant": configuration.variant,
+        "variants": configuration.variants,
+        "includer": configuration.includer,
+        "flags": [{"flag": flag, "origin": origin} for flag, origin in configuration.flags],
+    }
+    return facts, list(map(finding_of, configuration.problems))
+
+
+def _as_text(facts: dict[str, Any]) -> str:
+    variants = [name + " (in force)" * (name == facts["variant"]) for name in facts["variants"]]
+    rows = {
+        "includer": facts["includer"] and text.shown_path(facts["includer"]),
+        "profile": facts["profile"] or "inferred for each entry",
+        "entries": ", ".join("{name} ({stage})".format_map(entry) for entry in facts["entries"]) or "none",
+        "variants": ", ".join(variants),
+    }
+    lines = [text.shown_path(facts["file"]), *(f"  {name}: {value}" for name, value in rows.items() if value)]
+    width = min(max((len(flag["flag"]) for flag in facts["flags"]), default=0), 48)
+    return "\n".join(
+        lines + [f"  {flag['flag']:{width}}  # {text.shown_path(flag['origin'])}" for flag in facts["flags"]]
+    )

@@ -1,0 +1,137 @@
+"""`hlsl-ls emit`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from hlsl_ls.analysis.cutter import Kind
+from hlsl_ls.analysis.positions import Origin
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.cli import text
+from hlsl_ls.cli.compiler import compiler
+from hlsl_ls.cli.errors import WrongCall
+from hlsl_ls.cli.findings import Finding, finding_of, span_of
+from hlsl_ls.cli.jobs import Job, jobs_of
+from hlsl_ls.cli.workers import run_jobs
+from hlsl_ls.diagnostics.rule import Severity
+from hlsl_ls.lowering.lower import functions_named, lower_function, lower_unit
+from hlsl_ls.lowering.results import Lowered, NotLowered, View
+from hlsl_ls.options.flags import parse_flags
+from hlsl_ls.source.files import UnreadableFile
+from hlsl_ls.syntax.dump import dump
+from hlsl_ls.syntax.parse import parse_body, parse_declarations
+
+_KINDS: Final = ("dxil", "ir", "ast", "builtins")
+
+
+class _Output(NamedTuple):
+    """With a `failure` there is no text, and `errors` say more."""
+
+    text: str
+    failure: str | None = None
+    errors: Sequence[Finding] = ()
+
+
+def emit(arguments: argparse.Namespace) -> int:
+    kind = next((word for word in arguments.words if word in _KINDS), None)
+    if kind is None:
+        raise WrongCall(f"say what to emit: {', '.join(_KINDS)}")
+    words = list(arguments.words)
+    words.remove(kind)
+    if kind == "builtins":
+        return _emit_builtins(words)
+    jobs = jobs_of(arguments, words)
+    outputs = run_jobs(partial(output_of, kind=kind, function=arguments.function), jobs, arguments.jobs)
+    return max((_deliver(job, output, kind) for job, output in zip(jobs, outputs, strict=True)), default=0)
+
+
+def _emit_builtins(words: Sequence[str]) -> int:
+    from hlsl_ls.builtins.listing import listing
+
+    flags = parse_flags(words, "")
+    names: Sequence[str | None] = flags.inputs
+    for name in names or [None]:
+        declarations = listing(name, flags.options.native_16_bit)
+        if declarations is None:
+            raise WrongCall(f"nothing built in is named '{name}'")
+        print(declarations.rstrip("\n"))
+    return 0
+
+
+def _deliver(job: Job, output: _Output, kind: str) -> int:
+    failure = output.failure
+    # Of an entry, only DXIL is the output that its build expects.
+    destination = Path(job.output) if job.output and kind == "dxil" else None
+    try:
+        if destination and failure:
+            destination.unlink(missing_ok=True)
+        elif destination:
+            os.makedirs(destination.parent, exist_ok=True)
+            destination.write_text(output.text, encoding="utf-8", errors="backslashreplace")
+    except (OSError, ValueError) as error:
+        failure = f"{text.shown_path(job.path)}: cannot write its output: {error}"
+    for error_found in output.errors:
+        print(text.render(error_found, text.has_colour(sys.stderr)), file=sys.stderr)
+    if failure:
+        print(failure, file=sys.stderr)
+    elif destination is None:
+        print(output.text.rstrip("\n"))
+    return int(failure is not None)
+
+
+def output_of(job: Job, kind: str, function: str | None) -> _Output:
+    try:
+        return _output(job, kind, function)
+    except UnreadableFile as error:
+        return _Output("", str(error))
+    except WrongCall:
+        raise
+    except Exception as error:
+        # One file must not cost the outputs of the rest.
+        return _Output("", f"{text.shown_path(job.path)}: hlsl-ls failed on this file: {error!r}")
+
+
+def _output(job: Job, kind: str, function: str | None) -> _Output:
+    units = next(compiler().compile(job)).units
+    if kind == "ast":
+        return _Output("\n".join(outline for unit, _ in units for outline in _outlines(unit)))
+    path = text.shown_path(job.path)
+    errors = [finding_of(report) for _, reports in units for report in reports if report.severity is Severity.ERROR]
+    if errors and function is None:
+        return _Output("", f"{path}: nothing is emitted for a shader with errors", errors)
+    texts = []
+    for unit, _ in units:
+        for result in _lowered(unit, View(kind), function):
+            if isinstance(result, NotLowered):
+                span = span_of(unit.locate(result.place)) if result.place else None
+                place = f"{text.shown_path(span.file)}:{span.line}:{span.column}" if span else path
+                return _Output("", f"{place}: {result.reason}", errors)
+            texts.append(result.text)
+    return _Output("\n".join(texts)) if texts else _Output("", f"{path}: no function is named '{function}'")
+
+
+def _lowered(unit: Unit, view: View, name: str | None) -> list[Lowered | NotLowered]:
+    if name is None:
+        return [lower_unit(unit, view)]
+    functions = functions_named(unit, name)
+    concrete = [function for function in functions if not function.is_pattern]
+    return [lower_function(unit, function, view) for function in concrete or functions]
+
+
+def _outlines(unit: Unit) -> Iterator[str]:
+    """The file's own declarations, without those of its includes."""
+    for index in unit.items_of(unit.file):
+        item = unit.outline.items[index]
+        if Origin(unit.outline, index, item.head.start).segment.file is not unit.file:
+            continue
+        if item.kind is not Kind.DECLARATION:
+            yield item.head.text
+            continue
+        bodies = {stub: parse_body(body.text).node for stub, body in item.bodies.items()}
+        yield from (dump(node, bodies) for node in parse_declarations(item.head.text).node)

@@ -1,0 +1,90 @@
+"""Turns the command line into the files to compile."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.cli.errors import WrongCall
+from hlsl_ls.options.flags import parse_flags
+from hlsl_ls.project.kinds import DATABASE_NAME, is_hlsl
+from hlsl_ls.project.paths import is_inside
+from hlsl_ls.project.project import Project
+from hlsl_ls.project.sources.databases import read_database
+from hlsl_ls.project.workspace import repository_of, walk
+from hlsl_ls.source.files import UnreadableFile, read_text
+from hlsl_ls.source.text import SourceFile
+
+
+class CommandLine(NamedTuple):
+    words: tuple[str, ...]
+    folder: str
+
+
+class Job(NamedTuple):
+    path: str
+    workspace: str
+    # The weakest first: a database's entry, then our own command line.
+    command_lines: tuple[CommandLine, ...]
+    variant: str | None
+    output: str | None = None
+    is_from_folder: bool = False
+
+
+def jobs_of(arguments: argparse.Namespace, words: Sequence[str]) -> list[Job]:
+    here = os.getcwd()
+    flags = parse_flags(words, here)
+    if flags.problems:
+        raise WrongCall(flags.problems[0])
+    command_line = CommandLine(tuple(words), here)
+    if arguments.database is not None:
+        return _from_database(os.path.abspath(arguments.database), flags.inputs, command_line, arguments.variant)
+    if not flags.inputs:
+        raise WrongCall("name a file or a folder, or a compilation database with -p")
+    jobs: dict[str, Job] = {}
+    for path in flags.inputs:
+        job = Job(path, _workspace_of(path, here), (command_line,), arguments.variant)
+        if os.path.isdir(path):
+            jobs |= {found: job._replace(path=found, is_from_folder=True) for found in _shaders_in(path)}
+        elif os.path.exists(path):
+            jobs[path] = job
+        else:
+            raise WrongCall(f"'{path}' does not exist")
+    if not jobs:
+        raise WrongCall(f"there are no HLSL files in '{flags.inputs[0]}'")
+    return list(jobs.values())
+
+
+def _workspace_of(path: str, here: str) -> str:
+    """What an editor would most likely have been opened on."""
+    folder = path if os.path.isdir(path) else os.path.dirname(path)
+    is_here_a_project = is_inside(path, here) and here not in (os.path.dirname(here), os.path.expanduser("~"))
+    return repository_of(folder) or (here if is_here_a_project else folder)
+
+
+def _shaders_in(folder: str) -> list[str]:
+    engine = Engine()
+    project = Project(engine, [folder])
+    return [path for path in walk(engine.files, folder) if is_hlsl(path) and not project.is_excluded(path)]
+
+
+def _from_database(path: str, only: Sequence[str], command_line: CommandLine, variant: str | None) -> list[Job]:
+    path = os.path.join(path, DATABASE_NAME) if os.path.isdir(path) else path
+    try:
+        database = read_database(SourceFile(path, read_text(path)))
+    except UnreadableFile as error:
+        raise WrongCall(str(error)) from error
+    for problem in database.problems:
+        file, start, _ = problem.location
+        raise WrongCall(f"{path}:{file.line_of(start) + 1}: {problem.message}")
+    jobs = [
+        Job(file, layer.folder, (CommandLine(layer.arguments, layer.folder), command_line), variant, output)
+        for file, layer, output in database.commands
+        if not only or any(file == wanted or is_inside(file, wanted) for wanted in only)
+    ]
+    if only and not jobs:
+        raise WrongCall(f"'{path}' has no entry for '{only[0]}'")
+    return jobs

@@ -1,0 +1,59 @@
+"""Diagnostics as a SARIF 2.1.0 log, for code scanning."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Final
+
+from hlsl_ls import __version__
+from hlsl_ls.cli.findings import Finding, Span
+from hlsl_ls.diagnostics.catalog import all_rules
+from hlsl_ls.project.paths import is_inside
+
+_LEVELS: Final = {"error": "error", "warning": "warning", "hint": "note"}
+_ROOT: Final = "SRCROOT"
+
+
+def log(findings: Sequence[Finding]) -> dict[str, Any]:
+    codes = sorted({finding.code for finding in findings})
+    rules = [{"id": code, "shortDescription": {"text": all_rules()[code].explanation}} for code in codes]
+    run = {
+        "tool": {"driver": {"name": "hlsl-ls", "version": __version__, "rules": rules}},
+        "originalUriBaseIds": {_ROOT: {"uri": _root_uri()}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, codes.index(finding.code)) for finding in findings],
+    }
+    return {"version": "2.1.0", "runs": [run]}
+
+
+def _root_uri() -> str:
+    return Path.cwd().as_uri().removesuffix("/") + "/"
+
+
+def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
+    notes = enumerate(finding.notes)
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": finding.message + (f" (in variant '{finding.variant}')" if finding.variant else "")},
+        "locations": [_location(finding.span)],
+        "relatedLocations": [
+            _location(span) | {"id": index, "message": {"text": text}} for index, (span, text) in notes
+        ],
+    }
+
+
+def _location(span: Span) -> dict[str, Any]:
+    uri = Path(span.file).as_uri()
+    is_relative = is_inside(span.file, os.getcwd())
+    artifact = {"uri": uri[len(_root_uri()) :], "uriBaseId": _ROOT} if is_relative else {"uri": uri}
+    region = {
+        "startLine": span.line,
+        "startColumn": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
+    }
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}

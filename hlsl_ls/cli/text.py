@@ -1,0 +1,70 @@
+"""Diagnostics for people, in the manner of a compiler."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Final, TextIO
+
+from hlsl_ls.cli.findings import Finding, Span
+from hlsl_ls.project.paths import is_inside
+
+_COLOURS: Final = {"error": "1;31", "warning": "1;35", "hint": "1;36", "note": "1;36", "bold": "1", "caret": "1;32"}
+_WIDEST_SOURCE: Final = 200
+_TAB_WIDTH: Final = 4
+# A terminal would obey these.
+_CONTROLS: Final = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def has_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def shown_path(path: str) -> str:
+    return os.path.relpath(path) if is_inside(path, os.getcwd()) else path
+
+
+def render(finding: Finding, is_coloured: bool) -> str:
+    message = f"{finding.message} [{finding.code}]" + (f" (in variant '{finding.variant}')" if finding.variant else "")
+    parts = [_render(finding.span, finding.severity, message, is_coloured)]
+    return "\n".join(parts + [_render(span, "note", note, is_coloured) for span, note in finding.notes])
+
+
+def _render(span: Span, severity: str, message: str, is_coloured: bool) -> str:
+    def paint(text: str, colour: str) -> str:
+        text = _CONTROLS.sub("?", text)
+        return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if is_coloured else text
+
+    place = f"{shown_path(span.file)}:{span.line}:{span.column}:"
+    heading = f"{paint(place, 'bold')} {paint(severity + ':', severity)} {paint(message, 'bold')}"
+    if not span.source.strip() or span[1:5] == (1, 1, 1, 1):
+        return heading
+    start, end = span.column - 1, span.end_column - 1 if span.end_line == span.line else len(span.source)
+    skipped = max(start - _WIDEST_SOURCE // 2, 0) if len(span.source) > _WIDEST_SOURCE else 0
+    source = _CONTROLS.sub("?", span.source[skipped : skipped + _WIDEST_SOURCE])
+    before, through = _width(source[: start - skipped]), _width(source[: end - skipped])
+    carets = paint("^" + "~" * (through - before - 1), "caret")
+    number = f"{span.line:5}"
+    return f"{heading}\n{number} | {source.expandtabs(_TAB_WIDTH)}\n{' ' * len(number)} | {' ' * before}{carets}"
+
+
+def _width(text: str) -> int:
+    visible = (character for character in text.expandtabs(_TAB_WIDTH) if not unicodedata.combining(character))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
+
+
+def summary(files: int, findings: Sequence[Finding]) -> str:
+    errors = [finding for finding in findings if finding.severity == "error"]
+    warnings = sum(finding.severity == "warning" for finding in findings)
+    where = f" in {_counted(len({error.span.file for error in errors}), 'file')}" if errors and files > 1 else ""
+    return (
+        f"Checked {_counted(files, 'file')}: {_counted(len(errors), 'error')}{where}, {_counted(warnings, 'warning')}."
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Which flags a file is compiled with: config files, variants, inference and include lookup."""

@@ -1,0 +1,1 @@
+"""What Unreal and Unity add to HLSL."""

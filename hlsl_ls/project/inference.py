@@ -1,0 +1,119 @@
+"""Infers the language version, 16-bit types and Vulkan from what a shader uses.
+
+Only Sema knows what is used: much of it hides in inactive branches, and `a ? b : c` is old HLSL only if `a` is a
+vector. So a diagnostic is the evidence, and a flag is kept if compiling with it leaves fewer diagnostics.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import Final, NamedTuple
+
+from hlsl_ls.diagnostics.declarations import NEEDS_16_BIT_TYPES, UNDECLARED_IDENTIFIER
+from hlsl_ls.diagnostics.expressions import NON_SCALAR_CONDITION
+from hlsl_ls.diagnostics.rule import Report, Severity
+from hlsl_ls.project.layers import Layer, read_if_possible
+from hlsl_ls.source.files import Files
+
+_16_BIT_TYPE: Final = re.compile(r"\b(u?int|float)16_t")
+_VULKAN: Final = re.compile(r"\bvk\s*::|'vk'|\bSubpassInput|without -spirv")
+_NEEDS_2021: Final = re.compile(r"needs? HLSL 2021")
+
+
+class Guess(NamedTuple):
+    """It holds while `line` is still somewhere in the file at `path`."""
+
+    field: str
+    arguments: tuple[str, ...]
+    path: str
+    line: str
+
+    @property
+    def layer(self) -> Layer:
+        return Layer(f"inferred from {os.path.basename(self.path)}: {self.line[:60]}", self.arguments)
+
+
+def _line(report: Report) -> str:
+    file, start, _ = report.location
+    return file.line_text(file.line_of(start)).strip()
+
+
+def _uses_counter_after_loop(report: Report) -> bool:
+    file, start, _ = report.location
+    declaration = rf"\bfor\s*\(\s*\w+\s+{re.escape(report.location.text)}\b"
+    return re.search(declaration, file.text[max(file.text.rfind("\n}", 0, start), 0) : start]) is not None
+
+
+def _suggested(report: Report) -> Guess | None:
+    is_error = report.severity is Severity.ERROR
+    if report.rule is NEEDS_16_BIT_TYPES or (is_error and _16_BIT_TYPE.search(report.message)):
+        field, arguments = "native_16_bit", ["-enable-16bit-types"]
+    elif _VULKAN.search(report.message) or (is_error and _VULKAN.search(_line(report))):
+        field, arguments = "spirv", ["-spirv"]
+    elif _NEEDS_2021.search(report.message):
+        field, arguments = "language_version", ["-HV", "2021"]
+    elif report.rule is NON_SCALAR_CONDITION or (
+        report.rule is UNDECLARED_IDENTIFIER and _uses_counter_after_loop(report)
+    ):
+        field, arguments = "language_version", ["-HV", "2018"]
+    else:
+        return None
+    return Guess(field, tuple(arguments), report.location.file.path, _line(report))
+
+
+def badness(reports: Sequence[Report]) -> tuple[int, int]:
+    return sum(report.severity is Severity.ERROR for report in reports), len(reports)
+
+
+class Guesses:
+    """Those made for one shader."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._kept: dict[str, Guess] = {}
+        self._refuted: set[Guess] = set()
+
+    def layers(self) -> list[Layer]:
+        for guess in list(self._kept.values()):
+            file = read_if_possible(self._files, guess.path)
+            if file is None or guess.line not in file.text:
+                del self._kept[guess.field]
+                self._refuted.clear()
+        return [guess.layer for guess in self._kept.values()]
+
+    def learn(
+        self, reports: Sequence[Report], is_open: Callable[[str], bool], check: Callable[[], list[Report]]
+    ) -> bool:
+        """Whether a guess was added. `is_open` says if a field is left to us; `check` compiles with `layers()`."""
+        has_learnt = False
+        while guess := self._next(reports, is_open):
+            before, kept = check(), dict(self._kept)
+            self._kept[guess.field] = guess
+            try:
+                after = check()
+            finally:
+                # The check may be abandoned half way.
+                trial, self._kept = self._kept, kept
+            if _is_better(guess, before, after):
+                self._kept, reports, has_learnt = trial, after, True
+            else:
+                self._refuted.add(guess)
+        return has_learnt
+
+    def _next(self, reports: Sequence[Report], is_open: Callable[[str], bool]) -> Guess | None:
+        seen = {guess.arguments for guess in self._kept.values()}
+        for guess in filter(None, map(_suggested, reports)):
+            if guess.arguments not in seen and guess not in self._refuted and is_open(guess.field):
+                return guess
+            seen.add(guess.arguments)
+        return None
+
+
+def _is_better(guess: Guess, before: Sequence[Report], after: Sequence[Report]) -> bool:
+    """Some evidence is proof, even if the flag then uncovers other mistakes."""
+    if guess.arguments == ("-HV", "2018"):
+        return badness(after) < badness(before) and not any(_NEEDS_2021.search(report.message) for report in after)
+    remaining = map(_suggested, after)
+    return guess not in remaining

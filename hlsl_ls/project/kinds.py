@@ -1,0 +1,61 @@
+"""What a file's name says about it."""
+
+import os
+import re
+from typing import Final
+
+from hlsl_ls.options.stages import STAGE_OF_PREFIX, Stage
+
+SHADER_SUFFIXES: Final = (".hlsl", ".fx", ".usf", ".shader", ".compute", ".raytrace", ".vsh", ".psh")
+HEADER_SUFFIXES: Final = (".hlsli", ".fxh", ".ush", ".cginc", ".hlslinc")
+# Shaders include these too, but most such files are C++.
+SHARED_HEADER_SUFFIXES: Final = (".h", ".hpp", ".inc", ".inl")
+
+CONFIG_NAME: Final = "shadertoolsconfig.json"
+DATABASE_NAME: Final = "compile_commands.json"
+FLAGS_NAME: Final = "compile_flags.txt"
+
+_WATCHED_SUFFIXES: Final = (
+    *SHADER_SUFFIXES,
+    *HEADER_SUFFIXES,
+    *SHARED_HEADER_SUFFIXES,
+    *(".vcxproj", ".props", ".cfg", ".uproject", ".uplugin"),
+)
+WATCHED_GLOBS: Final = (
+    f"**/*.{{{','.join(suffix[1:] for suffix in _WATCHED_SUFFIXES)}}}",
+    f"**/{{{CONFIG_NAME},{DATABASE_NAME},{FLAGS_NAME},package.json,manifest.json,.gitignore}}",
+)
+
+_STAGE_OF_WORD: Final = {
+    **STAGE_OF_PREFIX,
+    **{stage.value: stage for stage in STAGE_OF_PREFIX.values()},
+    **dict.fromkeys(("frag", "fragment", "fs", "psh"), Stage.PIXEL),
+    **dict.fromkeys(("vert", "vsh"), Stage.VERTEX),
+    **dict.fromkeys(("rgen", "rchit", "rahit", "rmiss", "rint", "rcall", "raytrace"), Stage.LIBRARY),
+    "geom": Stage.GEOMETRY,
+    "tesc": Stage.HULL,
+    "tese": Stage.DOMAIN,
+    "comp": Stage.COMPUTE,
+    "task": Stage.AMPLIFICATION,
+}
+# Words such as "mesh" or "as" name a stage only as a suffix of their own: `x.mesh.hlsl`, not `draw_mesh.hlsl`.
+_STAGE_IN_STEM: Final = re.compile(
+    r"(?<![A-Z])([PVGHDCMA]S)(?![a-z])|(?<=[a-z])([PVGHDCMA]S)$|(?<=[A-Z]{2})([PVC]S)$"
+    r"|(?:^|(?<=[_-]))([pvghdcm]s|vert(?:ex)?|frag(?:ment)?|pixel)(?=$|[_-])"
+    r"|(Pixel|Vertex|Geometry|Hull|Domain|Compute|Mesh)(?=Shader$)"
+)
+
+
+def is_hlsl(path: str) -> bool:
+    return path.lower().endswith(SHADER_SUFFIXES + HEADER_SUFFIXES)
+
+
+def is_header(path: str) -> bool:
+    return path.lower().endswith(HEADER_SUFFIXES + SHARED_HEADER_SUFFIXES)
+
+
+def stage_from_name(path: str) -> Stage | None:
+    """The stage that `blurCS.hlsl`, `sky_ps.hlsl` or `x.frag.hlsl` suggests."""
+    stem, *suffixes = os.path.basename(path).split(".")
+    words = [match.group() for match in _STAGE_IN_STEM.finditer(stem)] + suffixes
+    return next((_STAGE_OF_WORD[word] for word in map(str.lower, reversed(words)) if word in _STAGE_OF_WORD), None)

@@ -1,0 +1,99 @@
+"""Flags as their sources give them, before they are merged into options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from hlsl_ls.diagnostics.project import BAD_CONFIGURATION
+from hlsl_ls.diagnostics.rule import Report
+from hlsl_ls.source.files import Files, UnreadableFile
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+_Parsed = TypeVar("_Parsed")
+
+
+class Layer(NamedTuple):
+    """Flags that were given together. Their relative paths start at `folder`."""
+
+    origin: Location | str
+    arguments: tuple[str, ...] = ()
+    folder: str = ""
+    # (field of Options, value), for what no flag of DXC spells. A tuple adds to what weaker layers say.
+    fields: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def origin_text(self) -> str:
+        if isinstance(self.origin, str):
+            return self.origin
+        return f"{self.origin.file.path}:{self.origin.file.line_of(self.origin.start) + 1}"
+
+
+class Contribution(NamedTuple):
+    """What one source says about one file. Layers go from the weakest to the strongest."""
+
+    layers: Sequence[Layer] = ()
+    # Each is laid over `layers`.
+    variants: Mapping[str, Sequence[Layer]] = MappingProxyType({})
+    default_variant: str | None = None
+    problems: Sequence[Report] = ()
+
+
+def alternatives(layers: Sequence[Layer], problems: Sequence[Report] = ()) -> Contribution:
+    """Whole command lines for one file: with more than one, each is a variant, named by what sets it apart."""
+    distinct = list({layer.arguments: layer for layer in layers}.values())
+    if len(distinct) < 2:
+        return Contribution(distinct, problems=problems)
+    shared = set.intersection(*(set(layer.arguments) for layer in distinct))
+    variants: dict[str, Sequence[Layer]] = {}
+    for number, layer in enumerate(distinct, 1):
+        name = " ".join(word for word in _naming_words(layer.arguments) if word not in shared) or "default"
+        variants[f"{name} ({number})" if name in variants else name] = (layer,)
+    return Contribution((), variants, next(iter(variants)), problems)
+
+
+def _naming_words(arguments: Sequence[str]) -> list[str]:
+    """Without the paths of outputs, which say nothing about the compilation."""
+    pairs = zip(("", *arguments), arguments, strict=False)
+    return [
+        word
+        for before, word in pairs
+        if not {before[:2], word[:2]} & {"-F", "/F", "-o"} and word not in ("-D", "-E", "-T", "/D", "/E", "/T")
+    ]
+
+
+def mistake(location: Location, message: str) -> Report:
+    return Report(BAD_CONFIGURATION, BAD_CONFIGURATION.severity, location, message)
+
+
+def line_at(file: SourceFile, line: int) -> Location:
+    """The whole of a line, counted from 0."""
+    return Location(file, file.offset(line, 0), file.offset(line, len(file.text)))
+
+
+class FileCache(Generic[_Parsed]):
+    """Parses each version of a file once, so that an edit, saved or not, takes effect with no further notice."""
+
+    def __init__(self, files: Files, parse: Callable[[SourceFile], _Parsed]) -> None:
+        self._files = files
+        self._parse = parse
+        self._known: dict[str, tuple[SourceFile, _Parsed]] = {}
+
+    def get(self, path: str) -> _Parsed | None:
+        file = read_if_possible(self._files, path)
+        if file is None:
+            self._known.pop(path, None)
+            return None
+        known = self._known.get(path)
+        if known is None or known[0] is not file:
+            known = self._known[path] = file, self._parse(file)
+        return known[1]
+
+
+def read_if_possible(files: Files, path: str) -> SourceFile | None:
+    try:
+        return files.read(path) if files.exists(path) else None
+    except UnreadableFile:
+        return None

@@ -1,0 +1,57 @@
+"""Small questions about paths and folders."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+
+def absolute(folder: str, path: str) -> str:
+    """`path`, written with either slash, as seen from `folder`."""
+    return os.path.normpath(os.path.join(folder, path.replace("\\", "/")))
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders around `path`, innermost first."""
+    while (parent := os.path.dirname(path)) != path:
+        yield parent
+        path = parent
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return os.path.normcase(path).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
+def distance(path: str, other: str) -> tuple[int, int]:
+    """Steps up from `path`'s folder, and then down, to reach `other`'s."""
+    here, there = path.split(os.sep)[:-1], other.split(os.sep)[:-1]
+    shared = len(os.path.commonprefix([here, there]))
+    return len(here) - shared, len(there) - shared
+
+
+def entries(folder: str) -> list[os.DirEntry[str]]:
+    """In order of name; none if the folder cannot be read."""
+    try:
+        with os.scandir(folder) as found:
+            return sorted(found, key=lambda entry: entry.name)
+    except (OSError, ValueError):
+        return []
+
+
+def subfolders(folder: str) -> list[str]:
+    return [entry.path for entry in entries(folder) if not entry.name.startswith(".") and os.path.isdir(entry.path)]
+
+
+def glob_matcher(folder: str, globs: Iterable[str]) -> Callable[[str], bool | None]:
+    """For globs written as in a .gitignore in `folder`: True if a path matches, False if a `!` glob takes it back."""
+    from pathspec import GitIgnoreSpec  # Slow to import, and seldom needed.
+
+    patterns: list[Any] = []
+    for glob in globs:
+        try:
+            patterns += GitIgnoreSpec.from_lines([glob]).patterns
+        except ValueError:
+            continue  # As in git, a malformed glob matches nothing.
+    specification, length = GitIgnoreSpec(patterns), len(os.path.join(folder, ""))
+    return lambda path: specification.check_file(path[length:]).include if is_inside(path, folder) else None

@@ -1,0 +1,1 @@
+"""The places that flags come from, a module for each."""

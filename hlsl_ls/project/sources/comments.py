@@ -1,0 +1,34 @@
+"""Flags in the file itself: `// hlsl-ls: -T ps_6_6`, and lit's RUN lines."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Final
+
+from hlsl_ls.project.layers import Contribution, Layer, alternatives
+from hlsl_ls.project.sources.commands import split_command
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+_FLAGS: Final = re.compile(r"//[ \t]*hlsl-ls:[ \t]*([-/][^\r\n]*)")
+_RUN: Final = re.compile(r"//[ \t]*RUN:((?:[^\r\n]*\\[ \t]*\r?\n[ \t]*//[ \t]*RUN:)*[^\r\n]*)")
+_CONTINUATION: Final = re.compile(r"\\\s*//[ \t]*RUN:")
+_COMPILER: Final = re.compile(r"%(?:dxc|clang_cc1|clang_dxc|dxc_target)\s(.*?)(?:\||&&|\s\d?>|$)")
+
+
+def from_comments(file: SourceFile) -> Contribution:
+    """Several such comments add up."""
+    return Contribution([_layer(file, match, match[1]) for match in _FLAGS.finditer(file.text)])
+
+
+def from_run_lines(file: SourceFile) -> Contribution:
+    layers = []
+    for match in _RUN.finditer(file.text):
+        if command := _COMPILER.search(_CONTINUATION.sub(" ", match[1])):
+            layers.append(_layer(file, match, command[1].replace("%S", ".").replace("%s", "")))
+    return alternatives(layers)
+
+
+def _layer(file: SourceFile, match: re.Match[str], command: str) -> Layer:
+    return Layer(Location(file, *match.span()), tuple(split_command(command)), os.path.dirname(file.path))

@@ -1,0 +1,33 @@
+"""Reads JSON that may have comments, and finds places in it for messages."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from hlsl_ls.diagnostics.rule import Report
+from hlsl_ls.project.layers import mistake
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+
+def read_json(file: SourceFile, problems: list[Report]) -> Any:
+    """The value; None for an empty file, or after a problem."""
+    import pyjson5  # Slow to import, and seldom needed.
+
+    try:
+        return pyjson5.decode(file.text) if file.text.strip() else None
+    except pyjson5.Json5Exception as error:
+        words = re.match(r"(.*?)(?: starting)? near (\d+)", str(error.message))
+        offset = min(max(int(words[2]) - 1, 0), len(file.text) - 1) if words else 0
+        reason = re.sub(r"b'(.*?)'", r"\1", words[1] if words else str(error.message)).lower()
+        problems.append(mistake(Location(file, offset, offset + 1), f"invalid JSON: {reason}"))
+        return None
+
+
+def locate(file: SourceFile, string: str, start: int = 0) -> Location:
+    """The first place from `start` on that spells the key or value; failing that, `start`."""
+    spelling = json.dumps(string, ensure_ascii=False)
+    offset = file.text.find(spelling, start)
+    return Location(file, offset, offset + len(spelling)) if offset >= 0 else Location(file, start, start)
