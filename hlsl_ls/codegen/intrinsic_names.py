@@ -30,6 +30,8 @@ _NAMES: Final = {name: name for name in _SAME_IN_LLVM.split()} | {
     "reversebits": "bitreverse",
     "round": "roundeven",
     "sign": ".sign .sign .usign",
+    "AllMemoryBarrier": ".memory.barrier.all",
+    "AllMemoryBarrierWithGroupSync": ".memory.barrier.all.with.group.sync",
     "D3DCOLORtoUBYTE4": ".color.to.ubyte4",
     "InterlockedMax": ".interlocked.max .interlocked.max .interlocked.umax",
     "InterlockedMin": ".interlocked.min .interlocked.min .interlocked.umin",

@@ -23,6 +23,9 @@ STRUCTS = (
         "Where a ray hit a triangle: the weights of its second and third vertices.",
         subobject=False,
     ),
+    _struct(
+        "BuiltInTrianglePositions", "float3 p0, float3 p1, float3 p2", "The corners of a triangle.", subobject=False
+    ),
     _struct("StateObjectConfig", "uint Flags", "The flags of a ray tracing state object."),
     _struct("GlobalRootSignature", "string Data", "The root signature that all shaders of a dispatch share."),
     _struct("LocalRootSignature", "string Data", "The root signature of a shader record's own arguments."),
@@ -122,7 +125,12 @@ _ENUMERATIONS: dict[str, tuple[tuple[str, int, str], ...]] = {
         ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1, "Records whether each region of each mip level was sampled."),
     ),
 }
-_SINCE_6_9 = ("RAY_FLAG_FORCE_OMM_2_STATE", "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", "REORDER_SCOPE")
+_SINCE_6_9 = (
+    "RAY_FLAG_FORCE_OMM_2_STATE",
+    "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS",
+    "REORDER_SCOPE",
+    "RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
+)
 _VULKAN_SCOPES = (
     ("CrossDevice", "every device"),
     ("Device", "this device"),

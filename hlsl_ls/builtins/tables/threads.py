@@ -116,12 +116,15 @@ ROWS = (
     Row(
         "void Barrier(uint memoryTypeFlags, uint semanticFlags)",
         "Orders accesses to the given kinds of memory; GROUP_SYNC also waits for the group.",
+        model=(6, 8),
+        checked_early=True,
         convergent=True,
     ),
     Row(
         "void Barrier(shared_memory object, uint semanticFlags)",
         "Orders accesses to one resource or node record; GROUP_SYNC also waits for the group.",
         model=(6, 8),
+        checked_early=True,
         convergent=True,
     ),
     *integer_atomics("ref int64_only destination", 64, "any_int64"),

@@ -8,7 +8,8 @@ from typing import Final
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics.elements import Bytes, Channel, Element, Resource, Texel, mapped
-from hlsl_ls.dxil.intrinsics.site import Lowering, Site, from_memory, is_signed, to_memory
+from hlsl_ls.dxil.intrinsics.site import Lowering, Site, is_signed
+from hlsl_ls.dxil.passing import from_memory, to_memory
 from hlsl_ls.ir.types import I1, I32, INT_OF_BITS, PointerType, literal_struct, pointer_type
 from hlsl_ls.ir.values import TRUE, Value, i32
 from hlsl_ls.passes.storage import Flat, Storage
@@ -50,12 +51,12 @@ def read(site: Site, element: Element, type_: types.Type) -> Flat:
     if isinstance(site.destination, Storage):
         site.destination.store(site.flattener, memory, leaves)
         return []
-    return from_memory(site, type_, leaves)
+    return from_memory(site.builder, type_, leaves)
 
 
 def _write(site: Site, element: Element, type_: types.Type) -> Flat:
     is_aggregate = isinstance(site.arguments["value"], Storage)
-    leaves = site.read("value") if is_aggregate else to_memory(site, type_, site.leaves("value"))
+    leaves = site.read("value") if is_aggregate else to_memory(site.builder, type_, site.leaves("value"))
     element.store(site.flattener, site.context.types.memory(type_), leaves)
     return []
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
 from hlsl_ls.dxil.intrinsics.scalars import Scalars
+from hlsl_ls.dxil.passing import to_memory
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.types import Type
 from hlsl_ls.ir.values import Instruction, Value
@@ -90,7 +91,7 @@ class Site(Scalars):
 
     def write(self, parameter: str, leaves: Flat) -> None:
         """Set a numeric `out` parameter."""
-        stored = to_memory(self, self.type_of(parameter), leaves)
+        stored = to_memory(self.builder, self.type_of(parameter), leaves)
         self.storage(parameter).store(self.flattener, self.memory_type(parameter), stored)
 
     def handle(self, parameter: str | None = None) -> Value:
@@ -106,23 +107,3 @@ class Site(Scalars):
 
 
 Lowering = Callable[[Site], Flat]
-
-
-def transposed(leaves: Flat, columns: int) -> Flat:
-    return [leaf for column in range(columns) for leaf in leaves[column::columns]]
-
-
-def to_memory(site: Site, type_: types.Type, leaves: Flat) -> Flat:
-    """A numeric value as memory holds it: bools widened, and a matrix in its orientation."""
-    if isinstance(type_, types.MatrixType) and not type_.row_major:
-        leaves = transposed(leaves, type_.columns)
-    stored = next(site.context.types.memory(type_).leaves())
-    return [site.builder.cast("zext", leaf, stored) for leaf in leaves]
-
-
-def from_memory(site: Site, type_: types.Type, leaves: Flat) -> Flat:
-    if isinstance(type_, types.MatrixType) and not type_.row_major:
-        leaves = transposed(leaves, type_.rows)
-    if isinstance(type_, types.NumericType) and type_.scalar is types.BOOL:
-        return [site.is_nonzero(leaf) for leaf in leaves]
-    return leaves

@@ -7,8 +7,9 @@ from typing import Final
 from hlsl_ls.builtins.tables.textures import SHAPES
 from hlsl_ls.dxil.intrinsics.buffers import read, report_status, resource_of, write_sizes
 from hlsl_ls.dxil.intrinsics.elements import Texel, padded
-from hlsl_ls.dxil.intrinsics.site import Lowering, Site, from_memory
+from hlsl_ls.dxil.intrinsics.site import Lowering, Site
 from hlsl_ls.dxil.operations import Operand, operations
+from hlsl_ls.dxil.passing import from_memory
 from hlsl_ls.ir.types import Type
 from hlsl_ls.ir.values import Constant, Value, i32
 from hlsl_ls.passes.storage import Flat
@@ -56,7 +57,7 @@ def sample(site: Site) -> Flat:
     offsets = padded(_or_zeros(site, _immediate_offsets(site)), 3)
     result = _filter(site, name, *offsets, *_level_operands(site, name))
     report_status(site, [result])
-    return from_memory(site, site.node.type, site.fields(result, site.result.leaf_count))
+    return from_memory(site.builder, site.node.type, site.fields(result, site.result.leaf_count))
 
 
 def gather(site: Site) -> Flat:
@@ -69,7 +70,7 @@ def gather(site: Site) -> Flat:
         results = [_filter(site, name, *padded(_or_zeros(site, site.leaves("offset")), 2), *tail)] * 4
     report_status(site, results[:1])
     texels = [site.builder.extract_value(result, index) for index, result in enumerate(results)]
-    return from_memory(site, site.node.type, texels)
+    return from_memory(site.builder, site.node.type, texels)
 
 
 def write_feedback(site: Site) -> Flat:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial, reduce
 from typing import Final
 
-from hlsl_ls.builtins.catalog import find_constant
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
 from hlsl_ls.dxil.operations import operation_of
@@ -17,9 +16,7 @@ from hlsl_ls.passes.storage import Flat
 # The bits of the mode of DXIL's first barrier operation.
 _SYNC: Final = 1
 _DEVICE_FENCE: Final = 2
-_GROUP_FENCE: Final = 4
 _GROUPSHARED_FENCE: Final = 8
-_GROUP_STAGES: Final = ("compute", "mesh", "amplification", "node", "library")
 
 
 def _across_lanes(name: str, kind: int, site: Site) -> Flat:
@@ -64,11 +61,6 @@ def _fence(mode: int, site: Site) -> Flat:
     return []
 
 
-def _has_flag(flags: Constant, name: str) -> bool:
-    record = find_constant(name)
-    return record is not None and bool(flags.value & record.value)
-
-
 def _constant_flags(site: Site, parameter: str) -> Constant:
     flags = site.scalar(parameter)
     site.flattener.require_constant(flags)
@@ -81,21 +73,9 @@ def _barrier(site: Site) -> Flat:
     semantics = _constant_flags(site, "semanticFlags")
     if "object" in site.arguments:
         site.op("BarrierByMemoryHandle", site.handle("object"), semantics)
-        return []
-    memory = _constant_flags(site, "memoryTypeFlags")
-    if site.context.model >= (6, 8):
-        site.op("BarrierByMemoryType", memory, semantics)
-        return []
-    mode = _SYNC * _has_flag(semantics, "GROUP_SYNC")
-    if _has_flag(memory, "GROUP_SHARED_MEMORY") and site.context.stage in _GROUP_STAGES:
-        mode |= _GROUPSHARED_FENCE
-    if _has_flag(memory, "UAV_MEMORY"):
-        mode |= (
-            _DEVICE_FENCE
-            if _has_flag(semantics, "DEVICE_SCOPE")
-            else _GROUP_FENCE * _has_flag(semantics, "GROUP_SCOPE")
-        )
-    return _fence(mode, site) if mode else []
+    else:
+        site.op("BarrierByMemoryType", _constant_flags(site, "memoryTypeFlags"), semantics)
+    return []
 
 
 FUNCTIONS: Final[dict[str, Lowering]] = {
