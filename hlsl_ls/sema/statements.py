@@ -20,6 +20,7 @@ from hlsl_ls.sema.expressions import (
     convert,
     evaluate,
     excuse_dead_code,
+    initialize,
     is_undecided,
 )
 from hlsl_ls.sema.flow import missing_enumerators, reaches_end
@@ -262,7 +263,7 @@ class _Statements:
             value = check_initializer(checker, node.value, result)
             checker.report_at(rules.RETURN_MISMATCH, node.value, "a list in braces can only initialize a variable")
         else:
-            value = convert(checker, check_expression(checker, node.value), result)
+            value = initialize(checker, check_expression(checker, node.value), result)
             check_coherence(checker, value, self.function.modifiers)
         return tree.Return(node.start, node.end, value)
 

@@ -350,10 +350,7 @@ _NAMES_WITHOUT_16BIT: Final = _COMMON_NAMES | {
     scalar.name: scalar for scalar in (HALF, MIN10FLOAT, MIN16FLOAT, MIN12INT, MIN16INT, MIN16UINT)
 }
 _NAMES_WITH_16BIT: Final = (
-    _COMMON_NAMES
-    | dict.fromkeys(("half", "float16_t", "min10float", "min16float"), FLOAT16)
-    | dict.fromkeys(("int16_t", "min12int", "min16int"), INT16)
-    | dict.fromkeys(("uint16_t", "min16uint"), UINT16)
+    _COMMON_NAMES | {scalar.name: scalar for scalar in (FLOAT16, INT16, UINT16, *PROMOTED.values())} | {"half": FLOAT16}
 )
 
 _normalized: dict[tuple[ScalarType, str], ScalarType] = {}

@@ -27,7 +27,7 @@ def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
             message = "nested typedefs are not supported in HLSL; write 'using name = type'"
             checker.report_at(rules.MISPLACED_DECLARATION, declarator.name, message)
         if not is_using and not declarator.dimensions:
-            warn_of_promotion(checker, node.type)
+            warn_of_promotion(checker, node.type, base)
             _name_if_anonymous(base, declarator.name.text, checker)
         introduce(checker, make_typedef(checker, node, declarator, base), declarator.name)
 

@@ -135,8 +135,7 @@ def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter
     parameter.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.PARAMETER, type_)
     if declarator.initializer is not None:
         parameter.initializer = check_initializer(checker, declarator.initializer, parameter.type)
-    if not declarator.dimensions:
-        warn_of_promotion(checker, node.type)
+    warn_of_promotion(checker, node.type, type_)
     _check_parameter_type(checker, parameter, node)
     introduce(checker, parameter, name)
     return parameter
@@ -157,7 +156,7 @@ def _check_parameter_type(checker: Checker, parameter: Parameter, node: nodes.Pa
 
 
 def _check_head(checker: Checker, function: Function, node: nodes.Function) -> None:
-    warn_of_promotion(checker, node.result)
+    warn_of_promotion(checker, node.result, function.return_type)
     if function.return_type is STRING:
         checker.report_at(rules.MISPLACED_STRING, node.result, "return value of type string is not supported")
     if function.is_const and not function.has_this:

@@ -34,9 +34,17 @@ _UNSIGNED: Final = {
     types.INT16: types.UINT16,
     types.INT64: types.UINT64,
     types.MIN16INT: types.MIN16UINT,
+    types.PROMOTED[types.MIN16INT]: types.PROMOTED[types.MIN16UINT],
 }
-# What each min-precision type becomes without -enable-16bit-types, where it changes.
-_PROMOTED: Final = {types.MIN10FLOAT: types.MIN16FLOAT, types.MIN12INT: types.MIN16INT}
+_COMPILED_AS: Final = {
+    types.MIN10FLOAT: types.MIN16FLOAT,
+    types.MIN12INT: types.MIN16INT,
+    types.PROMOTED[types.MIN10FLOAT]: types.FLOAT16,
+    types.PROMOTED[types.MIN16FLOAT]: types.FLOAT16,
+    types.PROMOTED[types.MIN12INT]: types.INT16,
+    types.PROMOTED[types.MIN16INT]: types.INT16,
+    types.PROMOTED[types.MIN16UINT]: types.UINT16,
+}
 
 
 def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
@@ -214,13 +222,8 @@ def _length(checker: Checker, node: nodes.Expression) -> int | Type:
     return ERROR
 
 
-def warn_of_promotion(checker: Checker, node: nodes.TypeSpecifier) -> None:
+def warn_of_promotion(checker: Checker, node: nodes.TypeSpecifier, type_: Type) -> None:
     """Warns of a min-precision type that is not compiled as written."""
-    name = node.base
-    if not isinstance(name, nodes.Name) or not name.text.startswith("min"):
-        return
-    written, compiled = numeric_type(name.text, False), numeric_type(name.text, checker.options.native_16_bit)
-    if written is not None and compiled is not None:
-        scalar = _PROMOTED.get(compiled.scalar, compiled.scalar)
-        if scalar is not written.scalar:
-            checker.report_at(rules.PROMOTED_TYPE, node, f"'{written.scalar}' is promoted to '{scalar}'")
+    element = type_.scalar.plain if isinstance(type_, NumericType) else None
+    if element in _COMPILED_AS and not checker.in_instance:
+        checker.report_at(rules.PROMOTED_TYPE, node, f"'{element}' is promoted to '{_COMPILED_AS[element]}'")

@@ -54,8 +54,7 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
             variable = make_variable(checker, node, declarator, base, modifiers)
             _introduce(checker, variable, declarator.name, in_for)
             initialize(checker, variable, declarator, base is None)
-        if not declarator.dimensions:
-            warn_of_promotion(checker, specifier)
+        warn_of_promotion(checker, specifier, variable.type)
         check_complete(checker, variable.type, declarator.name, role)
         _check_placement(checker, variable, specifier, role)
         declared.append(variable)
