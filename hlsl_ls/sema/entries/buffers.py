@@ -38,15 +38,11 @@ def _check_dxil_uniform(variable: Variable) -> Iterator[Diagnostic]:
     register, element = variable.annotations.register, innermost(variable.type)
     if register and register.space is not None and isinstance(element, NumericType):
         yield Diagnostic(rules.INVALID_REGISTER, register.place, "a global constant cannot have a register space")
-    is_view = isinstance(element, ObjectType) and element.record.category is Category.CONSTANT_BUFFER
-    contents = element.element if is_view and isinstance(element, ObjectType) else None
-    if (
-        contents
-        and isinstance(variable.type, ArrayType)
-        and variable.type.length != 1
-        and contained_resources(contents)
-    ):
-        yield Diagnostic(rules.RESOURCE_IN_BUFFER_ARRAY, variable.place, f"'{contents}' holds a resource")
+    is_array = isinstance(variable.type, ArrayType) and variable.type.length != 1
+    if is_array and isinstance(element, ObjectType) and element.record.category is Category.CONSTANT_BUFFER:
+        contents = element.element
+        if contents and contained_resources(contents):
+            yield Diagnostic(rules.RESOURCE_IN_BUFFER_ARRAY, variable.place, f"'{contents}' holds a resource")
 
 
 def loose_uniforms(program: Program) -> list[Variable]:

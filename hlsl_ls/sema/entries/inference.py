@@ -107,9 +107,11 @@ def _possible_stages(function: Function) -> tuple[Stage, ...]:
 
 def _misfits(entry: Entry, program: Program) -> int:
     """Domain shaders are rare without a patch, so one is supposed only where a semantic calls for it."""
-    problems = (*check_meanings(entry, program.options), *check_parameters(entry.signature, entry.stage))
+    semantics = list(check_meanings(entry, program.options))
+    # One parameter of the wrong form can hide many semantics.
+    forms = list(check_parameters(entry.signature, entry.stage))
     is_far_fetched = entry.stage is Stage.DOMAIN and "SV_DomainLocation" not in map(system_name, entry.elements)
-    return len(problems) + is_far_fetched
+    return len(semantics) + 2 * len(forms) + is_far_fetched
 
 
 def _preference(entry: Entry, program: Program) -> tuple[bool, bool]:

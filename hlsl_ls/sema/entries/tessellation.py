@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hlsl_ls.builtins.semantics import Point
 from hlsl_ls.diagnostics import entries as rules
 from hlsl_ls.diagnostics.annotations import INVALID_ATTRIBUTE_ARGUMENT
-from hlsl_ls.diagnostics.rule import Diagnostic
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.attribute_values import MAX_CONTROL_POINTS
 from hlsl_ls.sema.entries.building import functions_named, patch_constant_functions
@@ -15,6 +15,7 @@ from hlsl_ls.sema.entries.contents import contained_types
 from hlsl_ls.sema.entries.model import Entry, Role, Signature
 from hlsl_ls.sema.entries.signature_rules import system_name
 from hlsl_ls.sema.entries.stage_rules import check_interface_types, check_parameters
+from hlsl_ls.sema.entries.wording import place_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Function, Parameter
 from hlsl_ls.sema.types import ObjectType
@@ -38,10 +39,11 @@ def check_patches(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     if entry.patch_constant:
         yield from check_interface_types(entry.patch_constant.function)
         yield from _check_patch_sizes(entry, entry.patch_constant)
-        if len(patch_constant_functions(program, entry.function)) > 1:
-            function = entry.patch_constant.function
-            message = f"of several overloads of '{function.name}', this one is the patch constant function"
-            yield Diagnostic(rules.OVERLOADED_PATCH_CONSTANT_FUNCTION, function.place, message)
+        attribute = entry.attribute("patchconstantfunc")
+        if attribute and len(patch_constant_functions(program, entry.function)) > 1:
+            notes = (Note(place_of(entry.patch_constant.function), "this overload is used"),)
+            message = f"'{attribute.text()}' has several overloads that output SV_TessFactor"
+            yield Diagnostic(rules.OVERLOADED_PATCH_CONSTANT_FUNCTION, attribute.place, message, notes)
     elif entry.stage is Stage.HULL:
         yield from _report_missing_function(entry, program)
 
