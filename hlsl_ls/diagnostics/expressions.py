@@ -197,8 +197,9 @@ COHERENCE_MISMATCH: Final = Rule(
 INVALID_OUTPUT: Final = Rule(
     "invalid-output",
     _ERROR,
-    "The argument of an output parameter cannot take the result: it is a temporary value, or has more components.",
-    "void f(float x) { float s; sincos(x, s, 1.0); }",
+    "The argument of an output parameter has more components than the parameter, or an atomic operation is given a "
+    "temporary value to work on.",
+    "void f() { InterlockedAdd(1, 2); }",
 )
 MESH_OUTPUT_ACCESS: Final = Rule(
     "mesh-output-access",

@@ -116,7 +116,7 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
     arguments = []
     for number, (argument, type_) in enumerate(zip(site.arguments, parameters, strict=True)):
         direction = intrinsic.parameters[number].direction if choice.writes else Direction.IN
-        if direction is not Direction.IN and argument.access == tree.VALUE:
+        if direction is Direction.REF and argument.access == tree.VALUE:
             message = f"argument {number + 1} is written to, so it cannot be {why_not_writable(argument)[0]}"
             argument = reject(context, rules.INVALID_OUTPUT, argument, message, argument)
         elif direction is Direction.OUT or direction is Direction.INOUT:

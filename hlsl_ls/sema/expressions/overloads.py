@@ -253,7 +253,7 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
 
 
 def pass_out(context: Context, argument: Expression, parameter: Type, is_in: bool) -> Expression:
-    """The argument of an `out` or `inout` parameter. It is known to be writable."""
+    """The argument of an `out` or `inout` parameter. An intrinsic also takes a value, whose result is lost."""
     source = argument.type
     if source.is_unknown or parameter.is_unknown:
         return invalid(argument, argument)
