@@ -9,6 +9,8 @@ from hlsl_ls.sema.types import EnumType
 
 
 def reaches_end(block: tree.Block) -> bool:
+    if block.statements and isinstance(block.statements[-1], tree.Return):
+        return False
     return _Flow().after(block, True)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins import catalog
@@ -95,8 +95,9 @@ def _is_declared(symbol: Symbol, options: Options) -> bool:
 _found: Final[dict[tuple[str, tuple[str, ...], bool], Symbol]] = {}
 
 
+@lru_cache(maxsize=16_384)
 def _find(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:
-    # Only hits are kept: the names that miss are the user's, and have no bound.
+    # Only hits are kept for good: the names that miss are the user's, and have no bound.
     key = (name, namespace, native_16_bit)
     symbol = _found.get(key) or _from_language(*key) or _from_catalog(*key)
     if symbol is not None:

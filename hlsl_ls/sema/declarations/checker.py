@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from hlsl_ls.diagnostics import declarations as rules
@@ -47,6 +46,19 @@ _DECLARERS: Final[dict[type, Callable[[Checker, Any], object]]] = {
 }
 
 
+class _Visit:
+    __slots__ = ("checker", "inner", "outer")
+
+    def __init__(self, checker: Checker, inner: Scope) -> None:
+        self.checker, self.inner, self.outer = checker, inner, checker.scope
+
+    def __enter__(self) -> None:
+        self.checker.scope = self.inner
+
+    def __exit__(self, *exception: object) -> None:
+        self.checker.scope = self.outer
+
+
 class Checker(Context):
     def __init__(self, piece: Piece, scope: Scope, environment: Environment, row_major: bool) -> None:
         super().__init__(piece, scope, environment)
@@ -59,7 +71,7 @@ class Checker(Context):
         self.entered: list[Symbol] = []
         self.pending: dict[str, list[Symbol]] = {}
         self.found_in_namespaces: dict[tuple[tuple[str, ...], str], Sequence[Symbol]] = {}
-        self.has_local_directives = any(lookup.has_directives(enclosing) for enclosing in scope.outwards())
+        self.has_local_directives = any(map(lookup.has_directives, scope.outwards()))
         self.loop_variables: set[Symbol] = set()
         self.activity = Activity()
         # Where a template was last named or a function called: the place that its instance is blamed on.
@@ -74,15 +86,11 @@ class Checker(Context):
         visitor.in_instance = True
         return visitor
 
-    @contextmanager
-    def within(self, scope: Scope) -> Iterator[Scope]:
-        outer, self.scope = self.scope, scope
+    def within(self, scope: Scope) -> _Visit:
+        """For a `with` statement. The scope is kept for the editor if it covers some text."""
         if scope.end:
             self.scopes.append(scope)
-        try:
-            yield scope
-        finally:
-            self.scope = outer
+        return _Visit(self, scope)
 
     def table(self, name: str) -> Sequence[Symbol]:
         """Every namespace-scope symbol with this simple name, so far."""

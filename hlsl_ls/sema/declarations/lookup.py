@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins import catalog
 from hlsl_ls.builtins.records import ConstantRecord
@@ -14,9 +14,11 @@ from hlsl_ls.sema.symbols import (
     Buffer,
     BuiltinTemplate,
     Enumerator,
+    Field,
     Function,
     Intrinsics,
     Namespace,
+    Parameter,
     Storage,
     Symbol,
     Template,
@@ -38,6 +40,8 @@ Path = tuple[str, ...]
 # What can stand before `::`.
 Container = Path | StructType | EnumType | ObjectType
 Filter = Callable[[Symbol], bool]
+
+_NEVER_OVERLOADED: Final = frozenset((Variable, Parameter, Field))
 
 
 def names_type(symbol: Symbol) -> bool:
@@ -135,8 +139,10 @@ def _shared_length(left: Path, right: Path) -> int:
 def namespace_levels(checker: Checker) -> list[list[Path]]:
     """The namespaces that an unqualified name is sought in, in groups, innermost first."""
     current = checker.scope.namespace
-    levels = [[current[:length]] for length in range(len(current) + 1)]
     everywhere = _directives(checker)
+    if not current and not everywhere and not checker.has_local_directives:
+        return [[()]]
+    levels = [[current[:length]] for length in range(len(current) + 1)]
     active = [directive for directive in everywhere if directive.namespace == current[: len(directive.namespace)]]
     if checker.has_local_directives:
         local = (symbol for scope in checker.scope.outwards() for symbol in scope.symbols.get(USING_DIRECTIVE, ()))
@@ -149,7 +155,21 @@ def namespace_levels(checker: Checker) -> list[list[Path]]:
     return levels[::-1]
 
 
+def _is_plain_global(symbol: Symbol) -> bool:
+    kind = type(symbol)
+    is_ordinary = kind is Variable or kind is TypeName or (kind is Function and has_own_name(symbol))
+    return is_ordinary and not symbol.namespace and symbol.owner is None
+
+
 def _outside_scopes(checker: Checker, text: str, accept: Filter | None) -> Sequence[Symbol]:
+    declared = checker.table(text)
+    if accept is None and len(declared) < 2:
+        # Nearly every name has one meaning in the whole program, and a global one.
+        builtin = find_builtin(text, (), checker.options)
+        if builtin is not None and not declared:
+            return (builtin,)
+        if builtin is None and declared and _is_plain_global(declared[0]):
+            return declared
     for level in namespace_levels(checker):
         if found := _in_namespaces(checker, level, text, accept):
             return found
@@ -160,8 +180,11 @@ def unqualified(checker: Checker, text: str, accept: Filter | None = None) -> Se
     scope = checker.scope
     while scope.parent is not None:
         declared = scope.symbols.get(text) if scope.owner is None else _members(scope.owner, text)
-        if declared and (found := _distinct(declared, accept)):
-            return found
+        if declared:
+            if accept is None and type(declared[0]) in _NEVER_OVERLOADED and len(declared) == 1:
+                return declared
+            if found := _distinct(declared, accept):
+                return found
         scope = scope.parent
     if accept is not None or checker.has_local_directives:
         return _outside_scopes(checker, text, accept)
@@ -294,7 +317,9 @@ def names_in(checker: Checker, container: Container) -> Iterator[str]:
 
 
 def lookup_value(checker: Checker, name: nodes.Name) -> Sequence[Symbol]:
-    found = require(checker, name, None, rules.UNDECLARED_IDENTIFIER, "use of undeclared identifier")
+    found = unqualified(checker, name.text) if name.qualifier is None else ()
+    if len(found) != 1:
+        found = require(checker, name, None, rules.UNDECLARED_IDENTIFIER, "use of undeclared identifier")
     symbol = found[0] if found else None
     if isinstance(symbol, Variable):
         if symbol.owner is not None and symbol.storage is Storage.STATIC and symbol.initializer is None:
@@ -319,13 +344,23 @@ def lookup_call(checker: Checker, name: nodes.Name, argument_types: Sequence[Typ
     found = unqualified(checker, name.text)
     if found and (found[0].owner is not None or not is_overloadable(found[0])):
         return lookup_value(checker, name)
-    paths = list(dict.fromkeys(path for type_ in argument_types for path in _associated_namespaces(type_)))
-    associated = [symbol for path in paths for symbol in declared_in(checker, path, name.text)]
-    if associated := [symbol for symbol in associated if is_overloadable(symbol)]:
-        return _distinct([*associated, *found], None)
+    if found and found[-1].place is not None:
+        found = [*found, *_hidden_intrinsics(checker, name.text)]
+    if any(symbol.namespace for symbol in checker.table(name.text)):
+        paths = dict.fromkeys(path for type_ in argument_types for path in _associated_namespaces(type_))
+        associated = [symbol for path in paths for symbol in declared_in(checker, path, name.text)]
+        found = _distinct([*filter(is_overloadable, associated), *found], None)
     if found or (checker.in_pattern and any(type_.is_unknown for type_ in argument_types)):
         return found
     return lookup_value(checker, name)
+
+
+def _hidden_intrinsics(checker: Checker, text: str) -> Iterator[Symbol]:
+    """A function of the user's does not hide an intrinsic, in whatever namespace either is."""
+    for level in namespace_levels(checker):
+        for path in level:
+            if isinstance(builtin := find_builtin(text, path, checker.options), Intrinsics):
+                yield builtin
 
 
 def _associated_namespaces(type_: Type) -> Iterator[Path]:

@@ -85,7 +85,8 @@ def check_modifiers(checker: Checker, node: nodes.TypeSpecifier, role: Role, typ
 
 
 def modifiers_of_typedef(checker: Checker, name: nodes.Name) -> tuple[str, ...]:
-    return next((symbol.modifiers for symbol in checker.find(name) if isinstance(symbol, Typedef)), ())
+    found = checker.find(name)
+    return found[0].modifiers if found and isinstance(found[0], Typedef) else ()
 
 
 def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dict[str, nodes.Modifier]) -> None:

@@ -55,7 +55,8 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
             _introduce(checker, variable, declarator.name, in_for)
             initialize(checker, variable, declarator, base is None)
         warn_of_promotion(checker, specifier, variable.type)
-        check_complete(checker, variable.type, declarator.name, role)
+        if not isinstance(variable.type, types.NumericType):
+            check_complete(checker, variable.type, declarator.name, role)
         _check_placement(checker, variable, specifier, role)
         declared.append(variable)
     return declared
@@ -103,9 +104,10 @@ def make_variable(
     """A variable that is in no scope yet, without its initializer. `base` is None for `auto`."""
     name, role = declarator.name, _role(checker)
     type_ = with_dimensions(checker, base or ERROR, declarator.dimensions, name)
+    is_compile_time = _is_compile_time(type_)
     if role is Role.GLOBAL and "groupshared" in modifiers:
         storage = Storage.GROUPSHARED
-    elif "static" in modifiers or name.qualifier is not None or _is_compile_time(type_):
+    elif "static" in modifiers or name.qualifier is not None or is_compile_time:
         storage = Storage.STATIC
     else:
         storage = Storage.UNIFORM if role is Role.GLOBAL else Storage.LOCAL
@@ -113,7 +115,7 @@ def make_variable(
     describe(checker, variable, node, modifiers)
     is_read_only = storage is Storage.UNIFORM and not isinstance(types.innermost(type_), ObjectType)
     variable.is_const = (
-        (is_read_only and "-Gec" not in checker.options.switches) or _is_compile_time(type_) or "const" in modifiers
+        (is_read_only and "-Gec" not in checker.options.switches) or is_compile_time or "const" in modifiers
     )
     if role is Role.GLOBAL:
         subject = Subject.GLOBAL if checker.buffer is None else Subject.BUFFER_MEMBER
@@ -236,7 +238,7 @@ def check_complete(checker: Checker, type_: Type, name: nodes.Node, role: Role) 
 
 def _check_placement(checker: Checker, variable: Variable, specifier: nodes.TypeSpecifier, role: Role) -> None:
     type_ = variable.type
-    if isinstance(type_, types.ScalarType):
+    if isinstance(type_, types.NumericType) and type_.count <= 4:
         return
     if _is_compile_time(type_):
         if role is not Role.GLOBAL or checker.scope.namespace or checker.buffer or "extern" in variable.modifiers:
