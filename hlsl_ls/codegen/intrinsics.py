@@ -5,7 +5,7 @@ For the passes each is one call, whose `detail` is its node. The view gives some
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins.records import Category, Form, Intrinsic
@@ -264,3 +264,22 @@ def initial_object(emitter: FunctionEmitter, type_: ObjectType) -> Value | None:
         type_.record.category
     )
     return _call(emitter, name, emitter.types.value(type_), [], type_) if name else None
+
+
+def _is_wave_operation(node: tree.Node) -> bool:
+    return isinstance(node, tree.IntrinsicCall) and node.intrinsic.convergent and node.intrinsic.name.startswith("Wave")
+
+
+def follows_wave_operation(statements: Sequence[tree.Statement]) -> bool:
+    """Whether these end in a `break`, and something before it depends on which lanes are active."""
+    if not statements or not isinstance(statements[-1], tree.Jump) or statements[-1].keyword != "break":
+        return False
+    return any(_is_wave_operation(node) for statement in statements for node in tree.walk(statement))
+
+
+def emit_break_condition(emitter: FunctionEmitter, node: tree.Jump) -> Value:
+    """True, though no optimizer can tell.
+
+    Code that always leaves a loop is not part of it, so lanes that left in different rounds could run it together.
+    """
+    return emitter.call_declared(target_name("break", emitter.spirv), ir.I1, [], node)

@@ -68,7 +68,8 @@ def _load_element(site: Site) -> Flat:
 
 def _bytes_at(site: Site, type_: types.Type) -> Bytes:
     if isinstance(type_, types.MatrixType):
-        type_ = types.matrix_of(type_.scalar, type_.rows, type_.columns, site.context.options.row_major)
+        # On its own a matrix goes row by row, whatever the default orientation.
+        type_ = types.matrix_of(type_.scalar, type_.rows, type_.columns, row_major=True)
     return Bytes(resource_of(site), None, site.scalar("byteOffset"), type_)
 
 

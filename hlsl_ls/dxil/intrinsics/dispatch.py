@@ -93,7 +93,7 @@ def lowering_of(intrinsic: Intrinsic) -> Lowering | None:
 def lower_call(
     context: Context, flattener: Flattener, call: Instruction, arguments: list[Flat | Storage]
 ) -> Flat | Storage:
-    """The call's `detail` says what it stands for: a call, a subscript, a discard, or a new object of that type."""
+    """The call's `detail` says what it stands for: a call, a subscript, a jump, or a new object of that type."""
     node = call.detail
     if isinstance(node, tree.IntrinsicCall):
         return (lowering_of(node.intrinsic) or _gap)(Site(context, flattener, call, arguments))
@@ -103,4 +103,6 @@ def lower_call(
         return buffers.element_at(Resource(context, leaf, node.base.type), index, level[0][0] if level else None)
     if isinstance(node, ObjectType):
         return [rays.create(Scalars(flattener.builder), node)]
+    if node.keyword == "break":
+        return [waves.break_condition(Scalars(flattener.builder))]
     return _discard(Scalars(flattener.builder), flat(arguments[0]))

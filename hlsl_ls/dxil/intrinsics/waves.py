@@ -6,17 +6,29 @@ from functools import partial, reduce
 from typing import Final
 
 from hlsl_ls.diagnostics import intrinsics as rules
+from hlsl_ls.dxil.intrinsics.scalars import Scalars
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
 from hlsl_ls.dxil.operations import operation_of
 from hlsl_ls.ir.errors import Unsupported
-from hlsl_ls.ir.types import I32, FloatType
-from hlsl_ls.ir.values import FALSE, Constant
+from hlsl_ls.ir.types import I32, FloatType, array_type
+from hlsl_ls.ir.values import FALSE, Constant, Global, Value, zero
 from hlsl_ls.passes.storage import Flat
 
 # The bits of the mode of DXIL's first barrier operation.
 _SYNC: Final = 1
 _DEVICE_FENCE: Final = 2
 _GROUPSHARED_FENCE: Final = 8
+
+
+# Drivers know this constant by its name, and do not fold it.
+_BREAK_TYPE: Final = array_type(I32, 1)
+_BREAK: Final = Global(
+    "dx.break.cond", _BREAK_TYPE, initializer=zero(_BREAK_TYPE), is_constant=True, typed_pointer=True
+)
+
+
+def break_condition(on: Scalars) -> Value:
+    return on.compare("icmp eq", on.builder.load(I32, on.builder.gep(_BREAK_TYPE, _BREAK, [0, 0])), 0)
 
 
 def _across_lanes(name: str, kind: int, site: Site) -> Flat:
@@ -46,10 +58,10 @@ def _quad_vote(site: Site) -> Flat:
 
 
 def _is_helper_lane(site: Site) -> Flat:
-    if site.context.model >= (6, 6):
-        return [site.op("IsHelperLane")]
     if site.context.stage not in ("pixel", "library"):
         return [FALSE]
+    if site.context.model >= (6, 6):
+        return [site.op("IsHelperLane")]
     emitted = (operation_of(value) for block in site.builder.function.blocks for value in block.instructions)
     if site.context.stage == "library" or any(operation and operation.name == "Discard" for operation in emitted):
         raise Unsupported("IsHelperLane after a discard or in a library, before shader model 6.6", site.builder.place)
