@@ -131,7 +131,7 @@ def _recovered_item(raw: str, code: str, start: int, may_resume: bool) -> Item:
 
 def cut(raw: str, is_last: bool) -> list[Item] | None:
     """None if the text ends inside a declaration and more is to come."""
-    code = without_strings(raw).replace("'{'", "'''").replace("'}'", "'''").replace("';'", "'''")
+    code = without_strings(raw)
     items = []
     position = recoveries = 0
     while first := _CODE.search(code, position):

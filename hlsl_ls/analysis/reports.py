@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from hlsl_ls import limits
 from hlsl_ls.analysis.cutter import Kind
 from hlsl_ls.analysis.pieces import Checked, internal_error
 from hlsl_ls.analysis.positions import Origin
@@ -110,17 +109,15 @@ def _of_bodies(unit: Unit, only: SourceFile | None) -> Iterator[Diagnostic]:
         heads = (unit.declarations.heads[index] for index in unit.items_of(only))
         functions = [function for head in heads if head for function in head.declared.functions]
     # Each with the calls that asked for it, innermost first, if it is an instance.
-    pending: list[tuple[Function, tuple[Note, ...], int]] = [(function, (), 0) for function in reversed(functions)]
+    pending: list[tuple[Function, tuple[Note, ...]]] = [(function, ()) for function in reversed(functions)]
     seen = set(functions)
-    most = len(seen) + limits.TEMPLATE_INSTANCES
     while pending:
-        function, requests, depth = pending.pop()
-        if depth > limits.TEMPLATE_DEPTH or len(seen) > most:
-            message = f"instantiating '{function.name}' passes the limit of template depth or of instances"
-            yield Diagnostic(TOO_MANY_INSTANCES, function.place, message, requests[-1:])
-            return
+        function, requests = pending.pop()
         checked = unit.checked(function)
         if checked is None:
+            if function is unit.runaway_instance:
+                message = f"instantiating '{function.name}' passes the limit of template depth or of instances"
+                yield Diagnostic(TOO_MANY_INSTANCES, function.place, message, requests[-1:])
             continue
         if checked.diagnostics:
             yield from (
@@ -134,7 +131,7 @@ def _of_bodies(unit: Unit, only: SourceFile | None) -> Iterator[Diagnostic]:
                 )
                 call = next(calls, None) if needed.is_instance else None
                 request = (Note(call, f"in instantiation of '{needed.qualified_name}' requested here"),) if call else ()
-                pending.append((needed, request + requests[-4:], depth + 1))
+                pending.append((needed, request + requests[-4:]))
 
 
 def _is_ours(unit: Unit, place: Place) -> bool:

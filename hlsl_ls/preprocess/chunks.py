@@ -45,7 +45,7 @@ class Expansion(NamedTuple):
 class Chunk:
     """Good for as long as `names` have the definitions in `macros`, and no others."""
 
-    __slots__ = ("errors", "expansions", "is_positional", "macros", "names", "outline", "text")
+    __slots__ = ("cost", "errors", "expansions", "is_positional", "macros", "names", "outline", "text")
 
     def __init__(self, source: str, macros: Mapping[str, Macro], positional: Callable[[str, int], str]) -> None:
         code = without_strings(source)
@@ -53,10 +53,13 @@ class Chunk:
         self.text = source
         self.expansions: list[Expansion] = []
         self.errors: list[PreprocessError] = []
+        # Of making it, in characters of plain text.
+        self.cost = len(source)
         if used := names & macros.keys():
             expander = Expander(macros, source, positional)
             self._expand(expander, sorted(use for name in used for use in _occurrences(name, code)))
             names |= expander.names
+            self.cost = len(self.text) + 8 * expander.cost
             used = names & macros.keys()
         self.names = frozenset(names)
         self.macros = {name: macros[name] for name in used}

@@ -16,6 +16,8 @@ from hlsl_ls.preprocess.tokens import NOTHING_HIDDEN, TOKEN, Token, spell
 
 # Their value depends on where they stand.
 POSITIONAL_MACROS: Final = frozenset({"__LINE__", "__FILE__", "__COUNTER__"})
+# In tokens, so that the limit also bounds the time that many small expansions take.
+_EXPANSION_COST: Final = 12
 _EMPTY: Final = Token("", False, -1, None, NOTHING_HIDDEN)
 
 
@@ -33,7 +35,7 @@ class Expander:
         self._macros = macros
         self._text = text
         self._positional = positional
-        self._budget = limits.MACRO_EXPANSION_TOKENS
+        self._budget = self._allowance = limits.MACRO_EXPANSION_TOKENS + _EXPANSION_COST * len(text)
         self._depth = 0
         self._start = 0
         # Where reading has got to.
@@ -42,6 +44,10 @@ class Expander:
         self.names: set[str] = set()
         # The name token of each expansion.
         self.uses: list[tuple[Token, Macro]] = []
+
+    @property
+    def cost(self) -> int:
+        return self._allowance - self._budget
 
     def expand_use(self, name: str, start: int) -> list[Token]:
         """The full expansion of the use that starts at `start`; `end` is then its end."""
@@ -129,7 +135,7 @@ class Expander:
         self.names.add(macro.name)
         self.names.update(macro.names)
         tokens = self._replace_parameters(macro, arguments) if arguments or "##" in macro.definition else macro.body
-        self._budget -= len(tokens) + 1
+        self._budget -= len(tokens) + _EXPANSION_COST
         if self._budget < 0:
             raise self._error(f"macros expand past the limit of {limits.MACRO_EXPANSION_TOKENS:,} tokens", limit=True)
         hidden |= {macro.name}

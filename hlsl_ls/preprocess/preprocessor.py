@@ -158,10 +158,10 @@ class Run:
         else:
             self.poll()
             chunk = Chunk(text, self.macros, positional)
-            self._shared.chunks.put(text, [chunk, *variants[: _VARIANTS_KEPT - 1]], len(chunk.text) + 200)
+            self._shared.chunks.put(text, [chunk, *variants[: _VARIANTS_KEPT - 1]], chunk.cost + 200)
         if len(self._includers) > 1:
             self.names |= chunk.names
-        self._characters += len(chunk.text)
+        self._characters += chunk.cost
         if self._characters > limits.PREPROCESSED_CHARACTERS:
             size = limits.PREPROCESSED_CHARACTERS >> 20
             raise _PastLimit(Location(file, start, start), f"the preprocessed text passes the limit of {size} MiB")

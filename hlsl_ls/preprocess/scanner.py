@@ -20,7 +20,7 @@ _SPLIT_WORD = re.compile(rf"\\(?<=\w\\)(?:\r\n?|\n)(\w+)(?:{_SPLICE}\w+)*")
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)[ \t]*([^\r\n]*)")
 # A `}` that has column one to itself most likely ends a declaration.
 _LIKELY_END = re.compile(r"\n\};?[ \t]*(?=[\r\n])")
-_STRINGS = re.compile(STRING)
+_LITERALS = re.compile(rf"{STRING}|'(?:\\.|[^'\\\r\n])'")
 _OPENERS: Final = frozenset({"if", "ifdef", "ifndef"})
 BRANCHES: Final = frozenset({"elif", "else", "endif"})
 
@@ -109,5 +109,5 @@ def scan(text: str, base: int = 0) -> Scan:
 
 
 def without_strings(text: str) -> str:
-    """The same offsets, with nothing in a string literal that could pass for code."""
-    return _STRINGS.sub(lambda match: '"' * len(match[0]), text) if '"' in text else text
+    """The same offsets, with nothing in a string or character literal that could pass for code."""
+    return _LITERALS.sub(lambda match: '"' * len(match[0]), text) if '"' in text or "'" in text else text

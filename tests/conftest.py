@@ -1,0 +1,3 @@
+from hlsl_ls.runtime import prepare
+
+prepare()
