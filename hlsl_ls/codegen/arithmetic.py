@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.codegen.constants import splat_constant
+from hlsl_ls.codegen.intrinsic_names import overloaded, target_name
 from hlsl_ls.codegen.types import as_numeric, scalar_type
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.builder import Builder
@@ -88,8 +89,10 @@ def kept_leaves(source: NumericType, target: NumericType, kind: Conversion) -> S
 
 def convert(emitter: FunctionEmitter, value: Value, source: Type, target: Type, kind: Conversion) -> Value:
     """Between types that are not aggregates."""
-    if source is target or (isinstance(source, ObjectType) and isinstance(target, ObjectType)):
+    if source is target:
         return value
+    if isinstance(source, ObjectType) or isinstance(target, ObjectType):
+        return _convert_object(emitter, value, emitter.types.value(target))
     source, target = as_numeric(source), as_numeric(target)
     result = emitter.types.value(target)
     shape = ir.with_scalar(result, value.type.scalar)
@@ -99,3 +102,11 @@ def convert(emitter: FunctionEmitter, value: Value, source: Type, target: Type, 
     if source.count < target.count:
         return emitter.gather(result, [convert_elements(emitter.builder, value, source.scalar, target.scalar)], picks)
     return convert_elements(emitter.builder, emitter.gather(shape, [value], picks), source.scalar, target.scalar)
+
+
+def _convert_object(emitter: FunctionEmitter, value: Value, result: ir.Type) -> Value:
+    """To the passes one handle is as good as another. The view also has Vulkan's casts of pointers."""
+    if value.type is result or not emitter.for_view:
+        return value
+    name = overloaded(target_name("handle.cast", emitter.spirv), [result, value.type])
+    return emitter.call_declared(name, result, [value])

@@ -137,6 +137,10 @@ class _Arguments:
 
     def _out(self, argument: tree.OutArgument, declared: Type) -> Value:
         emitter = self.emitter
+        if not argument.target.access:
+            # DXC lets an intrinsic write to a mere value.
+            emitter.evaluate(argument.target)
+            return emitter.temporary(declared)
         target = emitter.locate(argument.target, True)
         emitter.at(argument)
         if _can_point_to(target, declared) and self._may_share(argument):

@@ -34,6 +34,7 @@ class _Statements:
         self.targeted: set[Block] = set()
         self.breaks: list[Block] = []
         self.continues: list[Block] = []
+        self.rolled_ends: set[Block] = set()
         self.labels: dict[tree.Case, Block] = {}
 
     def emit(self, node: tree.Statement) -> None:
@@ -67,8 +68,18 @@ class _Statements:
 
     def block(self, node: tree.Block) -> None:
         self.emitter.module.poll()
-        for statement in node.statements:
+        holds_lanes = self._is_in_rolled_loop() and intrinsics.follows_wave_operation(node.statements)
+        for statement in node.statements[:-1] if holds_lanes else node.statements:
             self.emit(statement)
+        if holds_lanes and self.is_reachable:
+            last = node.statements[-1]
+            assert isinstance(last, tree.Jump)
+            self.emitter.at(last)
+            self._branch(intrinsics.emit_break_condition(self.emitter, last), self.breaks[-1], self.continues[-1])
+
+    def _is_in_rolled_loop(self) -> bool:
+        """Whether a `break` here leaves a loop that stays one in DXIL."""
+        return bool(self.breaks) and self.breaks[-1] in self.rolled_ends and not self.emitter.for_view
 
     def evaluate(self, node: tree.Evaluate) -> None:
         self.emitter.evaluate(node.expression)
@@ -110,6 +121,8 @@ class _Statements:
             body = Block(f"{kind}.body")
             self._branch(self._test(node.condition), body, end)
             self._continue_in(body)
+        if "unroll" not in node.hints:
+            self.rolled_ends.add(end)
         self.breaks.append(end)
         self.continues.append(latch)
         self.emit(node.body)
@@ -134,8 +147,13 @@ class _Statements:
 
     def switch(self, node: tree.Switch) -> None:
         selector = self.emitter.value(node.selector)
-        for declaration in _declarations_at_label_level(node.body):
-            variables.reserve(self.emitter, declaration)
+        outermost = list(_at_label_level(node.body))
+        for case in set(node.cases).difference(outermost):
+            self.emitter.at(case)
+            raise Unsupported("a case label inside another statement")
+        for statement in outermost:
+            if isinstance(statement, tree.Declare):
+                variables.reserve(self.emitter, statement)
         default = end = Block("sw.epilog")
         cases = []
         for case in node.cases:
@@ -152,8 +170,6 @@ class _Statements:
         self.breaks.append(end)
         self.emit(node.body)
         self.breaks.pop()
-        if any(case in self.labels for case in node.cases):
-            raise Unsupported("a case label inside another statement")
         self._continue_in(end)
 
     def case(self, node: tree.Case) -> None:
@@ -183,15 +199,15 @@ class _Statements:
             self._leave((self.breaks if node.keyword == "break" else self.continues)[-1])
 
 
-def _declarations_at_label_level(node: tree.Statement | None) -> Iterator[tree.Declare]:
-    """Those that a jump to a later label may skip."""
-    if isinstance(node, tree.Declare):
+def _at_label_level(node: tree.Statement | None) -> Iterator[tree.Declare | tree.Case]:
+    """The labels of a switch, and the declarations that a jump to one may skip."""
+    if isinstance(node, tree.Declare | tree.Case):
         yield node
     elif isinstance(node, tree.Loop):
-        yield from _declarations_at_label_level(node.initializer)
+        yield from _at_label_level(node.initializer)
     elif isinstance(node, tree.Block):
         for statement in node.statements:
-            yield from _declarations_at_label_level(statement)
+            yield from _at_label_level(statement)
 
 
 _EMITTERS: Final[dict[type, Callable[[_Statements, Any], None]]] = {

@@ -85,10 +85,18 @@ PROGRAMS = {
 
 def source_of(name):
     declarations, body, _ = PROGRAMS[name]
-    return f"{PRELUDE}{declarations}\nint test(int one) {{ {body} }}\nexport int folded() {{ return test(1); }}"
+    return f"{PRELUDE}{declarations}\nint test(int one) {{ {body} }}"
 
 
 @pytest.mark.parametrize("flags", ["", "-Zpr"])
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_view_computes(name, flags):
     assert ask_llvm(text_of(source_of(name), f"-T lib_6_9 {flags}", "test"), "_Z4testi") == PROGRAMS[name][2]
+
+
+@pytest.mark.parametrize("flags", ["", "-Zpr"])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_dxil_folds_to_the_same(name, flags):
+    source = f"{source_of(name)}\nint main() : SV_Target {{ return test(1); }}"
+    text = text_of(source, f"-T ps_6_0 {flags}", view=View.DXIL)
+    assert re.findall(r"call void @dx.op.storeOutput.*, i32 (\S+)\)", text) == [str(PROGRAMS[name][2])], text

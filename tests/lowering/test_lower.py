@@ -1,0 +1,135 @@
+import pytest
+
+from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.codegen.module import ModuleGenerator
+from hlsl_ls.lowering.lower import functions_named, late_diagnostics, lower_function, lower_unit, views_of
+from hlsl_ls.lowering.results import Cost, Lowered, NotLowered, View
+from tests.codegen.harness import lower, text_of
+from tests.support import analyse
+
+both_views = pytest.mark.parametrize("view", View)
+UNROLLS_FOREVER = (
+    "uint n; float main() : SV_Target { float x = 0; [unroll] for (uint i = 0; i < n; i++) x += i; return x; }"
+)
+
+
+def preview(unit, name, view, **options):
+    return lower_function(unit, functions_named(unit, name)[0], view, **options)
+
+
+def source_behind(unit, lowered, word):
+    pairs = zip(lowered.text.splitlines(), lowered.places, strict=True)
+    return [unit.locate(place).text for line, place in pairs if word in line and line.startswith("  ")]
+
+
+@both_views
+def test_parameters_stay_parameters(view):
+    lowered = lower("float twice(float x) { return x + x; }", function="twice", view=view)
+    assert "(float %x)" in lowered.text.splitlines()[lowered.focus + (view is View.IR)]
+
+
+@both_views
+def test_lines_lead_back_through_macros_and_calls(view):
+    unit = analyse(
+        "#define SCALE(v) v * 3\nfloat g(float x) { return x / 7.1; }\nfloat f(float y) { return g(SCALE(y)) + y; }"
+    )
+    lowered = preview(unit, "f", view)
+    assert source_behind(unit, lowered, "fadd") == ["g(SCALE(y)) + y"]
+    assert "x / 7.1" in source_behind(unit, lowered, "float")
+    assert view is View.DXIL or source_behind(unit, lowered, "fmul") == ["SCALE(y)"]
+
+
+@both_views
+def test_only_errors_that_are_reached_block(view):
+    unit = analyse("int bad() { return nothing; } int good() { return 1; } int caller() { return bad(); }")
+    assert isinstance(preview(unit, "good", view), Lowered)
+    refused = preview(unit, "caller", view)
+    assert (refused.reason, unit.locate(refused.place).text) == ("'bad' has an error.", "bad")
+
+
+@both_views
+def test_error_in_a_global_that_is_read_blocks(view):
+    assert lower("static int k = 1 +; int f() { return k; }", function="f", view=view).reason == "'k' has an error."
+
+
+def test_template_is_previewed_at_an_instance():
+    template = "template <typename T> T id(T x) { return x; }"
+    assert "is a template" in lower(template, function="id").reason
+    assert "define i32 @_Z2idIjEjj(" in text_of(f"{template} uint f() {{ return id(1u); }}", function="id")
+
+
+def test_recursion_has_a_view_but_no_dxil():
+    unit = analyse("int f(int n) { return n ? f(n - 1) : 0; }")
+    assert isinstance(preview(unit, "f", View.IR), Lowered)
+    assert "calls itself" in preview(unit, "f", View.DXIL).reason
+
+
+def test_spirv_has_one_view():
+    unit = analyse("float main() : SV_Target { return 1; }", "-T ps_6_0 -spirv")
+    assert views_of(unit) == (View.IR,)
+    assert lower_unit(unit, View.DXIL) == NotLowered("There is no DXIL under -spirv.")
+
+
+def test_gap_is_a_sentence_with_a_place():
+    unit = analyse("int f(int k) { switch (k) { case 0: if (k) { case 1: return 2; } } return 1; }")
+    refused = preview(unit, "f", View.IR)
+    assert refused.reason == "Cannot lower a case label inside another statement."
+    assert refused.place is not None
+
+
+def test_cost_counts_by_kind():
+    source = """
+        Texture2D<float> t; SamplerState s; RWStructuredBuffer<float> out_;
+        float main(float2 uv : UV) : SV_Target {
+            float x = t.Sample(s, uv);
+            if (x > uv.x) out_[0] = x * uv.y;
+            return x;
+        }
+        """
+    cost = lower(source, "-T ps_6_0", "main", View.DXIL).cost
+    assert (cost, str(cost)) == (Cost(2, 1, 1, 1), "2 ALU, 1 texture, 1 memory, 1 branch")
+
+
+def test_result_lasts_until_a_body_that_it_reaches_changes():
+    engine = Engine()
+    source = "int g() {{ return {}; }} int f() {{ return g(); }} int other() {{ return {}; }}"
+    first, same, changed = (
+        preview(analyse(source.format(*numbers), engine=engine), "f", View.DXIL) for numbers in ((1, 1), (1, 2), (7, 2))
+    )
+    assert same is first
+    assert "ret i32 7" in changed.text
+
+
+@both_views
+def test_cancelled_lowering_leaves_nothing_behind(view):
+    def cancel():
+        raise KeyboardInterrupt
+
+    unit = analyse("int f() { return 1; }")
+    with pytest.raises(KeyboardInterrupt):
+        preview(unit, "f", view, poll=cancel)
+    assert "ret i32 1" in preview(unit, "f", view).text
+
+
+@both_views
+def test_budget(view):
+    assert "takes more than 0 seconds" in preview(analyse("int f() { return 1; }"), "f", view, seconds=0).reason
+
+
+def test_late_error():
+    unit = analyse(UNROLLS_FOREVER, "-T ps_6_0")
+    assert [diagnostic.rule.late for diagnostic in late_diagnostics(unit)] == [True]
+    assert "has an error" in lower_unit(unit, View.DXIL).reason
+
+
+@pytest.mark.parametrize(("condition", "errors"), [("x > 0", 1), ("false", 0)])
+def test_misplaced_operation_is_an_error_only_if_it_survives(condition, errors):
+    source = f"float4 main(float x : X) : SV_Position {{ if ({condition}) clip(x); return x; }}"
+    assert len(late_diagnostics(analyse(source, "-T vs_6_0"))) == errors
+
+
+def test_crash_is_never_an_error_in_the_shader(monkeypatch):
+    monkeypatch.setattr(ModuleGenerator, "function", lambda *_: 1 / 0)
+    unit = analyse(UNROLLS_FOREVER, "-T ps_6_0")
+    assert late_diagnostics(unit) == []
+    assert "inside hlsl-ls" in lower_unit(unit, View.DXIL).reason
