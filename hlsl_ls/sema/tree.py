@@ -91,7 +91,8 @@ class Constant(Expression):
     __slots__ = ("leaves", "source")
 
     def __init__(self, type: Type, start: int, end: int, leaves: Leaves, source: Expression | None = None) -> None:
-        self.type, self.start, self.end, self.leaves, self.source = type, start, end, leaves, source
+        self.type, self.start, self.end = type, start, end
+        self.leaves, self.source = leaves, source
 
     def children(self) -> Sequence[Node]:
         return () if self.source is None else (self.source,)
@@ -111,7 +112,8 @@ class Reference(Expression):
     access: int
 
     def __init__(self, type: Type, start: int, end: int, variable: Variable, access: int) -> None:
-        self.type, self.start, self.end, self.variable, self.access = type, start, end, variable, access
+        self.type, self.start, self.end = type, start, end
+        self.variable, self.access = variable, access
 
 
 class This(Expression):
@@ -131,7 +133,8 @@ class Member(Expression):
     access: int
 
     def __init__(self, type: Type, start: int, end: int, base: Expression, field: Field, access: int) -> None:
-        self.type, self.start, self.end, self.base, self.field, self.access = type, start, end, base, field, access
+        self.type, self.start, self.end = type, start, end
+        self.base, self.field, self.access = base, field, access
 
     def children(self) -> Sequence[Node]:
         return (self.base,)
@@ -160,7 +163,8 @@ class Swizzle(Expression):
     access: int
 
     def __init__(self, type: Type, start: int, end: int, base: Expression, picks: tuple[int, ...], access: int) -> None:
-        self.type, self.start, self.end, self.base, self.picks, self.access = type, start, end, base, picks, access
+        self.type, self.start, self.end = type, start, end
+        self.base, self.picks, self.access = base, picks, access
 
     def children(self) -> Sequence[Node]:
         return (self.base,)
@@ -173,7 +177,8 @@ class Index(Expression):
     access: int
 
     def __init__(self, type: Type, start: int, end: int, base: Expression, index: Expression, access: int) -> None:
-        self.type, self.start, self.end, self.base, self.index, self.access = type, start, end, base, index, access
+        self.type, self.start, self.end = type, start, end
+        self.base, self.index, self.access = base, index, access
 
     def children(self) -> Sequence[Node]:
         return (self.base, self.index)
@@ -211,7 +216,8 @@ class HeapIndex(Expression):
     __slots__ = ("index", "samplers")
 
     def __init__(self, type: Type, start: int, end: int, index: Expression, samplers: bool) -> None:
-        self.type, self.start, self.end, self.index, self.samplers = type, start, end, index, samplers
+        self.type, self.start, self.end = type, start, end
+        self.index, self.samplers = index, samplers
 
     def children(self) -> Sequence[Node]:
         return (self.index,)
@@ -226,7 +232,8 @@ class Convert(Expression):
     def __init__(
         self, type: Type, start: int, end: int, operand: Expression, kind: Conversion, access: int = VALUE
     ) -> None:
-        self.type, self.start, self.end, self.operand, self.kind, self.access = type, start, end, operand, kind, access
+        self.type, self.start, self.end = type, start, end
+        self.operand, self.kind, self.access = operand, kind, access
 
     def children(self) -> Sequence[Node]:
         return (self.operand,)
@@ -250,7 +257,8 @@ class Unary(Expression):
     __slots__ = ("operator", "operand")
 
     def __init__(self, type: Type, start: int, end: int, operator: str, operand: Expression) -> None:
-        self.type, self.start, self.end, self.operator, self.operand = type, start, end, operator, operand
+        self.type, self.start, self.end = type, start, end
+        self.operator, self.operand = operator, operand
 
     def children(self) -> Sequence[Node]:
         return (self.operand,)
@@ -265,7 +273,8 @@ class Binary(Expression):
     __slots__ = ("operator", "left", "right")
 
     def __init__(self, type: Type, start: int, end: int, operator: str, left: Expression, right: Expression) -> None:
-        self.type, self.start, self.end, self.operator, self.left, self.right = type, start, end, operator, left, right
+        self.type, self.start, self.end = type, start, end
+        self.operator, self.left, self.right = operator, left, right
 
     def children(self) -> Sequence[Node]:
         return (self.left, self.right)
@@ -277,7 +286,8 @@ class ShortCircuit(Expression):
     __slots__ = ("operator", "left", "right")
 
     def __init__(self, type: Type, start: int, end: int, operator: str, left: Expression, right: Expression) -> None:
-        self.type, self.start, self.end, self.operator, self.left, self.right = type, start, end, operator, left, right
+        self.type, self.start, self.end = type, start, end
+        self.operator, self.left, self.right = operator, left, right
 
     def children(self) -> Sequence[Node]:
         return (self.left, self.right)
@@ -314,7 +324,8 @@ class Assign(Expression):
     __slots__ = ("target", "value")
 
     def __init__(self, type: Type, start: int, end: int, target: Expression, value: Expression) -> None:
-        self.type, self.start, self.end, self.target, self.value = type, start, end, target, value
+        self.type, self.start, self.end = type, start, end
+        self.target, self.value = target, value
 
     def children(self) -> Sequence[Node]:
         return (self.target, self.value)
@@ -343,7 +354,8 @@ class Comma(Expression):
     __slots__ = ("left", "right")
 
     def __init__(self, type: Type, start: int, end: int, left: Expression, right: Expression) -> None:
-        self.type, self.start, self.end, self.left, self.right = type, start, end, left, right
+        self.type, self.start, self.end = type, start, end
+        self.left, self.right = left, right
 
     def children(self) -> Sequence[Node]:
         return (self.left, self.right)

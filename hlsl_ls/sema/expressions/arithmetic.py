@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import operator
 import struct
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import Any, Final
 
-from hlsl_ls.sema.tree import Number
+from hlsl_ls.sema.tree import Leaves, Number
 from hlsl_ls.sema.types import BOOL, FLOAT, ScalarKind, ScalarType
 
 COMPARISONS: Final[dict[str, Callable[[Any, Any], bool]]] = {
@@ -52,6 +54,12 @@ def cast(value: Number, scalar: ScalarType) -> Number:
     if isinstance(value, float):
         return 0 if math.isnan(value) else int(min(max(value, low), high))
     return ((value - low) & (high - low)) + low
+
+
+def cast_all(values: Sequence[Number], scalar: ScalarType) -> Leaves:
+    if scalar.is_float and scalar.bits == 32:
+        return tuple(array("f", values))
+    return tuple(map(cast, values, repeat(scalar)))
 
 
 def bits_of(value: Number) -> int:

@@ -22,14 +22,14 @@ def why_not_writable(target: Expression) -> tuple[str, Variable | None]:
             return "a swizzle that repeats a component", None
         if isinstance(target, tree.Member) and target.field.is_const:
             return f"the const field '{target.field.name}'", target.field
-        if not isinstance(target, tree.Member | tree.Swizzle | tree.Index):
+        if not isinstance(target, (tree.Member, tree.Swizzle, tree.Index)):
             break
         target = target.base
     if isinstance(target, tree.Reference):
         variable = target.variable
         kind = "uniform" if variable.storage is Storage.UNIFORM else "const variable"
         return f"the {kind} '{variable.name}'", variable
-    if isinstance(target, tree.ObjectIndex | tree.Contents):
+    if isinstance(target, (tree.ObjectIndex, tree.Contents)):
         return f"an element of the read-only '{target.base.type}'", None
     if isinstance(target, tree.This):
         return "the object of a const method", None
@@ -47,7 +47,7 @@ def _stepped_storage(target: Expression) -> Expression | None:
     while isinstance(target, tree.Comma):
         target = target.right
     if isinstance(target, tree.Assign) or (isinstance(target, tree.Update) and not target.postfix):
-        has_effect = any(isinstance(node, tree.Assign | tree.Update | tree.Call) for node in tree.walk(target.target))
+        has_effect = any(isinstance(node, (tree.Assign, tree.Update, tree.Call)) for node in tree.walk(target.target))
         return None if has_effect else target.target
     return target if target.access == tree.WRITABLE else None
 

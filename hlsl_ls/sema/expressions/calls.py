@@ -33,7 +33,7 @@ def call_name(context: Context, node: nodes.Call, name: nodes.Name, arguments: l
         return call_intrinsic(context, _site(context, node, name, None, arguments), first.signatures)
     if context.names_type(first):
         return construction.construct(context, node, context.resolve_type(name).plain, arguments)
-    if not isinstance(first, Function | Template | Intrinsics):
+    if not isinstance(first, (Function, Template, Intrinsics)):
         return call_value(context, node, names.value_of(context, name, first), arguments)
     return _call_functions(context, _site(context, node, name, None, arguments), found)
 
@@ -60,7 +60,7 @@ def call_method(
     found = access.find_member(context, owner, name)
     if not found:
         return invalid(node, receiver, *arguments)
-    if not isinstance(found[0], Function | Template):
+    if not isinstance(found[0], (Function, Template)):
         return call_value(context, node, access.member_value(context, callee, receiver, found[0]), arguments)
     return call_overloads(context, _site(context, node, name, receiver, arguments), found)
 

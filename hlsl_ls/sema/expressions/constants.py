@@ -45,6 +45,8 @@ def cast_leaves(leaves: Iterable[Number], target: Type) -> Leaves | None:
 
 def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion) -> Leaves | None:
     if kind is Conversion.SPLAT:
+        if isinstance(target, NumericType):
+            return (arithmetic.cast(leaves[0], target.scalar),) * target.count
         return cast_leaves(repeat(leaves[0]), target) if leaf_count(target) <= limits.INITIALIZER_ELEMENTS else None
     if kind is Conversion.SUBMATRIX:
         assert isinstance(source, MatrixType) and isinstance(target, MatrixType)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 
 from hlsl_ls import limits
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import shapes
+from hlsl_ls.sema.expressions import arithmetic, shapes
 from hlsl_ls.sema.expressions.access import opened
 from hlsl_ls.sema.expressions.constants import cast_leaves
 from hlsl_ls.sema.expressions.conversions import (
@@ -42,7 +41,7 @@ def cast(context: Context, node: nodes.Node, operand: Expression, target: Type) 
     if isinstance(node, nodes.Cast) and target is not types.VOID:
         warn_of_comma(context, operand, target)
     result = apply(operand, target, kind)
-    if result is operand and not isinstance(operand, tree.Constant | tree.HeapIndex):
+    if result is operand and not isinstance(operand, (tree.Constant, tree.HeapIndex)):
         result = tree.Convert(target, node.start, node.end, operand, kind)
     if isinstance(result, tree.Convert) and isinstance(node, nodes.Cast) and _keeps_storage(source, target):
         result.access = operand.access
@@ -129,7 +128,7 @@ def flatten(
         return reject(context, rules.ELEMENT_COUNT, node, message, at=at)
     inner = types.innermost(target)
     if all_numeric and isinstance(inner, NumericType):
-        return _assemble(node, target, [_as_scalar(context, part, inner.scalar) for part in parts])
+        return _of_one_scalar(context, node, target, inner.scalar, parts)
     return _fill_leaves(context, node, target, parts)
 
 
@@ -138,6 +137,30 @@ def _with_length(target: Type, count: int) -> Type:
         return target
     each = shapes.leaf_count(target.element)
     return types.array_of(target.element, max(-(-count // each), 1) if each else 1)
+
+
+def _of_one_scalar(
+    context: Context, node: nodes.Node, target: Type, scalar: ScalarType, parts: list[Expression]
+) -> Expression:
+    """Fills a scalar, vector or matrix, or an array of them."""
+    numbers = _plain_numbers(parts)
+    if numbers is None:
+        return tree.Construct(target, node.start, node.end, [_as_scalar(context, part, scalar) for part in parts])
+    if not scalar.is_float:
+        for part in parts:
+            if isinstance(part, tree.Constant) and isinstance(part.type, ScalarType):
+                warn_of_changed_value(context, part, scalar)
+    return tree.Constant(target, node.start, node.end, arithmetic.cast_all(numbers, scalar))
+
+
+def _plain_numbers(parts: Sequence[Expression]) -> list[tree.Number] | None:
+    """A table of plain numbers becomes one constant, which is far smaller than a node for each."""
+    numbers: list[tree.Number] = []
+    for part in parts:
+        if type(part) is not tree.Constant or part.source is not None:
+            return None
+        numbers += part.leaves
+    return numbers
 
 
 def _as_scalar(context: Context, part: Expression, scalar: ScalarType) -> Expression:
@@ -162,13 +185,8 @@ def _fill_leaves(context: Context, node: nodes.Node, target: Type, parts: list[E
             elif isinstance(part, tree.HeapIndex):
                 part.type = slot
         settle(parts[number])
-    return _assemble(node, target, parts)
-
-
-def _assemble(node: nodes.Node, target: Type, parts: Sequence[Expression]) -> Expression:
-    """A table of plain numbers becomes one constant, which is far smaller than a node for each."""
-    constants = [part.leaves for part in parts if type(part) is tree.Constant and part.source is None]
-    if len(constants) == len(parts) and (leaves := cast_leaves(chain.from_iterable(constants), target)):
+    numbers = _plain_numbers(parts)
+    if numbers and (leaves := cast_leaves(numbers, target)):
         return tree.Constant(target, node.start, node.end, leaves)
     return tree.Construct(target, node.start, node.end, parts)
 
@@ -179,7 +197,7 @@ def size_of(context: Context, node: nodes.Sizeof, type_: Type, operand: Expressi
     inner = types.innermost(type_)
     if shapes.has_unknown_part(type_):
         return invalid(node, *parts)
-    if isinstance(operand, tree.Assign | tree.Update):
+    if isinstance(operand, (tree.Assign, tree.Update)):
         operand = operand.target
     if isinstance(operand, tree.Member) and operand.field.bit_width is not None:
         problem = "a bit-field"

@@ -95,6 +95,9 @@ def apply(expression: Expression, target: Type, kind: Conversion) -> Expression:
     """Builds a conversion that is known to exist."""
     source = expression.type
     if isinstance(expression, tree.Constant):
+        if isinstance(target, ScalarType):
+            value = arithmetic.cast(expression.leaves[0], target)
+            return tree.Constant(target, expression.start, expression.end, (value,), expression.source)
         leaves = convert_leaves(expression.leaves, source, target, kind) if _is_small(target) else None
         if leaves is not None:
             return tree.Constant(target, expression.start, expression.end, leaves, expression.source)
@@ -121,7 +124,7 @@ def _is_unsized(type_: Type) -> bool:
 
 
 def _is_small(type_: Type) -> bool:
-    return not isinstance(type_, ArrayType | StructType)
+    return not isinstance(type_, (ArrayType, StructType))
 
 
 def _is_literal(type_: Type) -> bool:

@@ -119,7 +119,7 @@ def _pointer_cast(context: Context, call: tree.IntrinsicCall) -> str | None:
 
 
 def is_not_interpolated(argument: tree.Expression) -> bool:
-    while isinstance(argument, tree.Member | tree.Swizzle | tree.Index | tree.Convert):
+    while isinstance(argument, (tree.Member, tree.Swizzle, tree.Index, tree.Convert)):
         if isinstance(argument, tree.Member) and "nointerpolation" in argument.field.modifiers:
             return True
         argument = argument.operand if isinstance(argument, tree.Convert) else argument.base

@@ -49,7 +49,7 @@ def value_of(context: Context, node: nodes.Name, symbol: Symbol) -> Expression:
         return tree.Constant(type_, start, end, leaves) if leaves else invalid(node)
     if context.names_type(symbol):
         message = f"'{node.text}' is a type, not a value"
-    elif isinstance(symbol, Function | Intrinsics | Template):
+    elif isinstance(symbol, (Function, Intrinsics, Template)):
         message = f"the function '{node.text}' must be called"
     else:
         message = f"'{node.text}' does not refer to a value"

@@ -228,7 +228,7 @@ def conditional(
 
 
 def _conditional_type(chooser: NumericType, then: Type, otherwise: Type) -> Type | str:
-    if isinstance(then, ObjectType | EnumType) and types.same_type(then, otherwise):
+    if isinstance(then, (ObjectType, EnumType)) and types.same_type(then, otherwise):
         return then
     left, right = shapes.as_numeric(then), shapes.as_numeric(otherwise)
     if left is None or right is None:

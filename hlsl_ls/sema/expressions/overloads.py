@@ -184,7 +184,7 @@ def _why_not_passed(context: Context, argument: Expression, parameter: Parameter
 
 
 def _is_groupshared(expression: Expression) -> bool:
-    while isinstance(expression, tree.Member | tree.Index | tree.Swizzle):
+    while isinstance(expression, (tree.Member, tree.Index, tree.Swizzle)):
         expression = expression.base
     if not isinstance(expression, tree.Reference):
         return False

@@ -42,7 +42,7 @@ def _has_no_effect(expression: Expression) -> bool:
         return _has_no_effect(expression.left) and _has_no_effect(expression.right)
     if isinstance(expression, tree.Convert):
         return _has_no_effect(expression.operand)
-    return not isinstance(expression, tree.Assign | tree.Update | tree.Call | tree.ObjectIndex)
+    return not isinstance(expression, (tree.Assign, tree.Update, tree.Call, tree.ObjectIndex))
 
 
 def check_condition(context: Context, node: nodes.Expression) -> Expression:

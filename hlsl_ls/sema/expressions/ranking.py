@@ -20,6 +20,7 @@ _PROMOTION: Final = _STEP
 _SIGN_CHANGE: Final = _STEP**3
 _CAST: Final = _STEP**5
 _TRUNCATION: Final = _STEP**7
+_PROMOTIONS_OF_EQUAL_WIDTH: Final = ((types.HALF, types.FLOAT), (types.MIN16FLOAT, types.FLOAT16))
 _UNRELATED: Final = _CAST | _CAST * _STEP
 
 
@@ -74,4 +75,4 @@ def _is_promotion(source: ScalarType, target: ScalarType) -> bool:
         return False
     if source.is_integer and source.is_min_precision and source.kind is not target.kind:
         return False
-    return precision(source) < precision(target) or (source is types.HALF and target is types.FLOAT)
+    return precision(source) < precision(target) or (source, target) in _PROMOTIONS_OF_EQUAL_WIDTH

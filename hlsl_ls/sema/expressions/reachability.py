@@ -46,11 +46,11 @@ def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
     if isinstance(node, tree.Index) and isinstance(node.base, tree.Member) and _is_open_ended(node.base):
         yield node.index
     inner: Sequence[tree.Node] = ()
-    if isinstance(node, tree.Member | tree.Swizzle | tree.Index):
+    if isinstance(node, (tree.Member, tree.Swizzle, tree.Index)):
         inner = (node.base,)
     elif isinstance(node, tree.Construct):
         inner = node.parts
-    elif isinstance(node, tree.Call | tree.IntrinsicCall) and node.receiver:
+    elif isinstance(node, (tree.Call, tree.IntrinsicCall)) and node.receiver:
         inner = (node.receiver,)
     for child in inner:
         if isinstance(child, tree.Index) and (isinstance(child.base.type, ArrayType) or type(node) is not tree.Index):
@@ -78,7 +78,7 @@ def _truth(condition: tree.Expression | None) -> bool | None:
 
 
 def _dead_children(node: tree.Node) -> Sequence[tree.Node | None]:
-    if isinstance(node, tree.If | tree.Conditional):
+    if isinstance(node, (tree.If, tree.Conditional)):
         truth = _truth(node.condition)
         return () if truth is None else (node.otherwise if truth else node.then,)
     if isinstance(node, tree.ShortCircuit):

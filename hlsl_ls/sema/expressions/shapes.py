@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import repeat
-from typing import Final
+from itertools import islice, repeat
+from typing import Final, NamedTuple
+from weakref import WeakKeyDictionary
 
+from hlsl_ls import limits
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.sema import types
 from hlsl_ls.sema.tree import Conversion
@@ -119,46 +121,72 @@ def as_numeric(type_: Type) -> NumericType | None:
     return type_.underlying if isinstance(type_, EnumType) and not type_.is_scoped else None
 
 
+class _Contents(NamedTuple):
+    leaf_count: int
+    leaf_types: frozenset[Type]
+    has_unknown_part: bool
+
+
+# Without it, structs that each hold two of the one before would take exponential time.
+_contents: WeakKeyDictionary[StructType, _Contents] = WeakKeyDictionary()
+
+
+def _contents_of(struct: StructType) -> _Contents:
+    contents = _contents.get(struct)
+    if contents is None:
+        parts = [field.type for field in struct.all_fields()]
+        contents = _Contents(
+            sum(map(leaf_count, parts)),
+            frozenset().union(*map(distinct_leaf_types, parts)),
+            struct.has_unknown_base or any(map(has_unknown_part, parts)),
+        )
+        if struct.is_complete:
+            _contents[struct] = contents
+    return contents
+
+
 def leaf_count(type_: Type) -> int:
     if isinstance(type_, NumericType):
         return type_.count
     if isinstance(type_, ArrayType):
         return leaf_count(type_.element) * (type_.length or 0)
-    if isinstance(type_, StructType):
-        return sum(leaf_count(field.type) for field in type_.all_fields())
-    return 1
+    return _contents_of(type_).leaf_count if isinstance(type_, StructType) else 1
 
 
 def leaf_types(type_: Type) -> Iterator[Type]:
-    """The type of each leaf, in order."""
-    if isinstance(type_, NumericType):
-        yield from repeat(type_.scalar, type_.count)
+    """The type of each leaf, in order, up to as many as an initializer may have."""
+    return islice(_all_leaf_types(type_), limits.INITIALIZER_ELEMENTS)
+
+
+def _all_leaf_types(type_: Type) -> Iterator[Type]:
+    distinct = distinct_leaf_types(type_)
+    count = leaf_count(type_)
+    if len(distinct) == 1 or not count:
+        yield from repeat(next(iter(distinct), type_), min(count, limits.INITIALIZER_ELEMENTS))
     elif isinstance(type_, ArrayType):
         for _ in range(type_.length or 0):
-            yield from leaf_types(type_.element)
+            yield from _all_leaf_types(type_.element)
     elif isinstance(type_, StructType):
         for field in type_.all_fields():
-            yield from leaf_types(field.type)
-    else:
-        yield type_
+            yield from _all_leaf_types(field.type)
 
 
-def distinct_leaf_types(type_: Type) -> set[Type]:
+def distinct_leaf_types(type_: Type) -> frozenset[Type]:
     type_ = types.innermost(type_)
     if isinstance(type_, StructType):
-        return {leaf for field in type_.all_fields() for leaf in distinct_leaf_types(field.type)}
-    return {type_.scalar if isinstance(type_, NumericType) else type_}
+        return _contents_of(type_).leaf_types
+    return frozenset((type_.scalar if isinstance(type_, NumericType) else type_,))
 
 
 def is_made_of_numbers(type_: Type) -> bool:
-    return all(isinstance(leaf, ScalarType | EnumType) or leaf.is_unknown for leaf in distinct_leaf_types(type_))
+    return all(isinstance(leaf, (ScalarType, EnumType)) or leaf.is_unknown for leaf in distinct_leaf_types(type_))
 
 
 def has_unknown_part(type_: Type) -> bool:
     """Whether an earlier error or a template parameter hides what the type is made of."""
     type_ = types.innermost(type_)
     if isinstance(type_, StructType):
-        return type_.has_unknown_base or any(has_unknown_part(field.type) for field in type_.all_fields())
+        return _contents_of(type_).has_unknown_part
     if isinstance(type_, ObjectType):
         return any(isinstance(argument, Type) and argument.is_unknown for argument in type_.arguments)
     return type_.is_unknown
@@ -181,7 +209,7 @@ def conversion(source: Type, target: Type, explicit: bool, lax_structs: bool) ->
     if isinstance(source, ObjectType):
         is_wrapped = explicit and leaf_count(target) == 1 and same_type(source, next(leaf_types(target)))
         return Conversion.LEAFWISE if is_wrapped or _object_converts(source, target) else None
-    if isinstance(source, StructType | ArrayType) or isinstance(target, StructType | ArrayType):
+    if isinstance(source, (StructType, ArrayType)) or isinstance(target, (StructType, ArrayType)):
         return _aggregate_conversion(source, target, explicit, lax_structs)
     return _enum_conversion(source, target, explicit)
 
@@ -211,7 +239,7 @@ def _aggregate_conversion(source: Type, target: Type, explicit: bool, lax_struct
         return Conversion.LEAFWISE
     if explicit:
         return _flattening_cast(source, target)
-    if not (isinstance(source, StructType | ArrayType) and isinstance(target, StructType | ArrayType)):
+    if not (isinstance(source, (StructType, ArrayType)) and isinstance(target, (StructType, ArrayType))):
         return None
     is_anonymous = isinstance(target, StructType) and isinstance(source, StructType) and not target.name
     if not (lax_structs or is_anonymous or (isinstance(source, ArrayType) and isinstance(target, ArrayType))):
@@ -225,7 +253,7 @@ def _aggregate_conversion(source: Type, target: Type, explicit: bool, lax_struct
 
 def _flattening_cast(source: Type, target: Type) -> Conversion | None:
     is_one_word = isinstance(source, NumericType) and source.count == 1 and source.scalar in _WORDS
-    if isinstance(source, ScalarType | EnumType) or is_one_word:
+    if isinstance(source, (ScalarType, EnumType)) or is_one_word:
         return Conversion.SPLAT if is_made_of_numbers(target) else None
     if leaf_count(target) > leaf_count(source):
         return None
