@@ -28,8 +28,8 @@ T dot2(T ax ay bx by) [hf rn 6.0] 54=Dot2
 T dot3(T ax ay az bx by bz) [hf rn 6.0] 55=Dot3
 T dot4(T ax ay az aw bx by bz bw) [hf rn 6.0] 56=Dot4
 Handle createHandle(i8 resourceClass, i32 rangeId index, i1 nonUniformIndex) [v ro 6.0] 57=CreateHandle
-T cBufferLoad(Handle handle, i32 byteOffset alignment) [hfd8wil ro 6.0] 58=CBufferLoad
-CBufRet cBufferLoadLegacy(Handle handle, i32 regIndex) [hfdwil ro 6.0] 59=CBufferLoadLegacy
+T cbufferLoad(Handle handle, i32 byteOffset alignment) [hfd8wil ro 6.0] 58=CBufferLoad
+CBufRet cbufferLoadLegacy(Handle handle, i32 regIndex) [hfdwil ro 6.0] 59=CBufferLoadLegacy
 ResRet sample(Handle srv sampler, float coord0 coord1 coord2 coord3, i32 offset0 offset1 offset2, float clamp) [hfwi
     ro 6.0 library pixel compute amplification mesh node] 60=Sample
 ResRet sampleBias(Handle srv sampler, float coord0 coord1 coord2 coord3, i32 offset0 offset1 offset2, float bias
@@ -81,7 +81,7 @@ T flattenedThreadIdInGroup() [i rn 6.0 compute mesh amplification node] 96=Flatt
 void emitStream(i8 streamId) [v rw 6.0 geometry] 97=EmitStream
 void cutStream(i8 streamId) [v rw 6.0 geometry] 98=CutStream
 void emitThenCutStream(i8 streamId) [v rw 6.0 geometry] 99=EmitThenCutStream
-T gSInstanceID() [i rn 6.0 geometry] 100=GSInstanceID
+T gsInstanceID() [i rn 6.0 geometry] 100=GSInstanceID
 T makeDouble(i32 lo hi) [d rn 6.0] 101=MakeDouble
 splitdouble splitDouble(T value) [d rn 6.0] 102=SplitDouble
 T loadOutputControlPoint(i32 inputSigId row, i8 col, i32 index) [hfwi rn 6.0 domain hull] 103=LoadOutputControlPoint

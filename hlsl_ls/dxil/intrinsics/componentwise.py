@@ -8,13 +8,16 @@ from typing import Final
 
 from hlsl_ls.dxil.intrinsics.scalars import Scalars, is_constant
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
-from hlsl_ls.ir.types import I32, FloatType
+from hlsl_ls.ir.types import HALF, I16, I32, FloatType
 from hlsl_ls.ir.values import Value, constant
 from hlsl_ls.passes.storage import Flat
 
 _EXPONENT_BITS: Final = 0x7F800000
 _MANTISSA_BITS: Final = 0x007FFFFF
 _ONE_HALF_BITS: Final = 0x3F000000
+_HALF_MAGNITUDE_BITS: Final = 0x7FFF
+_HALF_INFINITY: Final = 0x7C00
+_HALF_SMALLEST_NORMAL: Final = 0x0400
 
 
 def each(formula: Callable[..., Value]) -> Lowering:
@@ -65,6 +68,18 @@ def _smoothstep(on: Site, low: Value, high: Value, x: Value) -> Value:
 def _first_bit_high(on: Site, x: Value) -> Value:
     from_top = on.op("FirstbitSHi" if on.signed else "FirstbitHi", x)
     return on.select(on.compare("icmp eq", from_top, -1), -1, on.sub(x.type.bits - 1, from_top))
+
+
+def _classify(on: Site, x: Value) -> Value:
+    """Drivers need not have these operations for true halves before shader model 6.9."""
+    if x.type is not HALF or not on.context.native_16_bit or on.context.model >= (6, 9):
+        return on.op(on.intrinsic.operations[0], x)
+    magnitude = on.bits("and", on.builder.cast("bitcast", x, I16), _HALF_MAGNITUDE_BITS)
+    if on.name == "isnormal":
+        return on.compare("icmp ult", on.sub(magnitude, _HALF_SMALLEST_NORMAL), _HALF_INFINITY - _HALF_SMALLEST_NORMAL)
+    return on.compare(
+        {"isnan": "icmp ugt", "isinf": "icmp eq", "isfinite": "icmp ult"}[on.name], magnitude, _HALF_INFINITY
+    )
 
 
 def _reinterpret(on: Site, x: Value) -> Value:
@@ -127,6 +142,7 @@ _FORMULAS: Final[dict[str, Callable[..., Value]]] = {
     "sign": _sign,
     "smoothstep": _smoothstep,
     "step": lambda on, edge, x: on.select(on.less(x, edge), 0, constant(x.type, 1)),
+    **dict.fromkeys(("isfinite", "isinf", "isnan", "isnormal"), _classify),
     **dict.fromkeys(("asfloat", "asint", "asfloat16", "asint16", "asuint16"), _reinterpret),
 }
 
