@@ -55,9 +55,9 @@
 ["if" "else" "switch" "case" "default"] @keyword.conditional
 ["for" "while" "do" "break" "continue"] @keyword.repeat
 ["return" "discard"] @keyword.return
-["sizeof" "operator" "__decltype" "decltype"] @keyword.operator
+["sizeof" "operator" "__decltype"] @keyword.operator
 [
-  "using" "register" "packoffset" "_Static_assert" "static_assert" "sampler_state"
+  "using" "register" "packoffset" "_Static_assert" "sampler_state"
   "technique" "Technique" "technique10" "technique11"
 ] @keyword
 

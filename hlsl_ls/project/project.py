@@ -20,6 +20,7 @@ from hlsl_ls.project.include_fix import IncludeFix, include_fix
 from hlsl_ls.project.inference import Guesses, badness
 from hlsl_ls.project.kinds import is_header, is_hlsl
 from hlsl_ls.project.layers import Layer, read_if_possible
+from hlsl_ls.project.merging import merge
 from hlsl_ls.project.paths import ancestors, distance, is_inside
 from hlsl_ls.project.sources.settings import Settings
 from hlsl_ls.project.workspace import FileIndex, walk
@@ -126,6 +127,10 @@ class Project:
     def find_include(self, name: str, includer: str) -> str | None:
         """For an include that no folder resolves: the nearest file of the workspace whose path ends in `name`."""
         index = self._file_index()
+        if not any(is_inside(includer, folder) for folder in self.folders):
+            # A generated file is far from everything, but its include folders say where it belongs.
+            anchors = (os.path.join(folder, "") for folder in merge(self.given).options.include_folders)
+            includer = next(anchors, includer)
         if (name, includer) not in self._found:
             self._found[name, includer] = index.find(name, includer)
         return self._found[name, includer]

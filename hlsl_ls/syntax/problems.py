@@ -1,9 +1,10 @@
 """Syntax errors, and their wording."""
 
-import re
 from typing import Final, NamedTuple
 
 from tree_sitter import Node as TreeNode
+
+from hlsl_ls.syntax.language import LANGUAGE
 
 
 class SyntaxProblem(NamedTuple):
@@ -41,7 +42,6 @@ _UNSUPPORTED: Final = {
     '"': "missing terminating '\"' character",
 }
 _INDIRECTIONS: Final = {"*": "pointers", "&": "references", "&&": "references"}
-_WORD: Final = re.compile(r"[A-Za-z_$][\w$]*")
 
 
 def describe_token(found: str) -> str | None:
@@ -77,7 +77,8 @@ def _describe_missing_name(token: TreeNode, owner: TreeNode, found: str) -> str:
     if owner.type == "parameter":
         return "expected parameter declarator"
     if owner.child_by_field_name("name") == token or owner.type in ("semantic", "register", "pack_offset"):
-        return f"expected identifier; '{found}' is a keyword" if _WORD.fullmatch(found) else "expected identifier"
+        is_keyword = found.isidentifier() and LANGUAGE.id_for_node_kind(found, False)
+        return f"expected identifier; '{found}' is a keyword" if is_keyword else "expected identifier"
     if owner.child_by_field_name("type") == token and owner.type != "cast_expression":
         return "expected a type"
     return "expected expression"

@@ -12,13 +12,13 @@ from typing import Final, NamedTuple
 from hlsl_ls.syntax._binding import recognize
 
 _MOST_REPAIRS: Final = 40
-_MOST_CLOSERS: Final = 8
+_MOST_CLOSERS: Final = 12
 _MOST_DROPPED: Final = 12
-# An edit is judged by the tokens that parse after it, up to this many or this many characters, less its cost.
-_CONVINCING_TOKENS: Final = 10
+# An edit scores the tokens that parse after it, up to a few, less its cost. Reaching the next statement scores more.
+_COUNTED_TOKENS: Final = 10
+_STATEMENT_BONUS: Final = 15
 _TOKENS_PER_COST: Final = 1.5
-_HORIZON: Final = 160
-_WINDOW: Final = 4 * _HORIZON
+_WINDOW: Final = 2048
 # With fewer good tokens than this since the last repair, an error is taken for its consequence.
 _TOKENS_BETWEEN_MISTAKES: Final = 3
 
@@ -29,6 +29,9 @@ _SINGLE_TOKENS: Final = (b";", b")", b"]", b",", _NAME, b":", b">", b"(", b"{", 
 _TOKEN: Final = re.compile(
     rb"""\.?\d[\w.]*|[\w$]+|"(?:[^"\\]|\\.)*"|'[^' ]+'|\.\.\.|->|::|&&|\|\||\+\+|--|[-+*/<>=!]=|[^ ]|$""", re.S
 )
+_INTO_NEXT_STATEMENT: Final = re.compile(rb"[;{] *(?:\w+|[^ ]) *(?:\w+|[^ ])")
+# Pieces have no line breaks, but these betray one: a struct's end or a dot before the token, or a type and a name.
+_STARTS_LINE: Final = re.compile(rb"(?<=})|(?<=[}.] )|(?:u?int|float|half|bool)[1-4x]* [A-Za-z_]")
 _VISIBLE: Final = re.compile(rb"[^ ]|$", re.S)
 
 
@@ -68,6 +71,7 @@ def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
     """Valid text and the repairs that made it, in order. What is dropped is overwritten with spaces."""
     repairs: list[Repair] = []
     stack, position = b"", 0
+    unclosed_braces = text.count(b"{") - text.count(b"}")
     while True:
         is_accepted, after, length, last_start, count = recognize(stack, text[position:], len(text) + 1)
         if is_accepted:
@@ -79,6 +83,7 @@ def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
             if count > 1 and position + last_start > editable_from:
                 before = recognize(stack, text[position:], last_start)[1]
                 edits += _statement_ends_at(text, before, position + last_start)
+            edits = [edit for edit in edits if _suits_braces(edit, unclosed_braces)]
             # If nothing helps yet, drop the token and look again.
             edit = _best(text, edits, found) or _Edit(0, after, (), found, _after_token(text, found))
         edit = edit or _Edit(0, after, tuple(_closers(after, 2 * len(after) + 8)), found, len(text))
@@ -115,7 +120,8 @@ def _closers(stack: bytes, most: int) -> Iterator[bytes]:
             return
         for token in _CLOSERS:
             _, after, _, _, count = recognize(stack, token, len(token))
-            if count:
+            # After a cbuffer's name, a colon would only start one more annotation.
+            if count and not (token == b":" and recognize(stack, b"{", 1)[4]):
                 stack = after
                 yield token
                 break
@@ -143,13 +149,17 @@ def _statement_ends_at(text: bytes, stack: bytes, start: int) -> Iterator[_Edit]
     closers = tuple(_closers(stack, _MOST_CLOSERS))
     if b";" in closers:
         tokens = closers[: closers.index(b";") + 1]
-        follows_struct = text.endswith((b"}", b"} "), 0, start)
-        yield _Edit(_cost(tokens) + (-1 if follows_struct else 0.1), stack, tokens, start, start)
+        yield _Edit(0 if _STARTS_LINE.match(text, start) else _cost(tokens) + 0.1, stack, tokens, start, start)
 
 
-def _cost(tokens: tuple[bytes, ...]) -> int:
-    # Braces are seldom what is missing, and a wrong one shows only far away.
-    return sum(4 if token in b"{}" else 1 for token in tokens)
+def _suits_braces(edit: _Edit, unclosed: int) -> bool:
+    """A wrong brace shows only far away, so one is inserted only if the text as a whole lacks it."""
+    added = edit.tokens.count(b"}") - edit.tokens.count(b"{")
+    return added == 0 or added * unclosed > 0
+
+
+def _cost(tokens: tuple[bytes, ...]) -> float:
+    return (len(tokens) + 1) / 2 if tokens else 0
 
 
 def _after_token(text: bytes, offset: int) -> int:
@@ -158,20 +168,21 @@ def _after_token(text: bytes, offset: int) -> int:
 
 
 def _progress(text: bytes, edit: _Edit) -> int:
-    """How many tokens parse after the edit."""
-    insertion = _spell(edit.tokens)
-    trial = insertion + text[edit.resume : edit.resume + _WINDOW]
-    is_accepted, _, position, _, count = recognize(edit.stack, trial, len(insertion) + _HORIZON)
-    if is_accepted or position >= len(insertion) + _HORIZON:
-        return _CONVINCING_TOKENS
-    return min(count - len(edit.tokens), _CONVINCING_TOKENS)
+    """Positive if any token parses after the edit."""
+    insertion, rest = _spell(edit.tokens), text[edit.resume : edit.resume + _WINDOW]
+    boundary = _INTO_NEXT_STATEMENT.search(rest)
+    goal = len(insertion) + (boundary.end() if boundary else min(len(rest) + 1, _WINDOW // 2))
+    is_accepted, _, position, _, count = recognize(edit.stack, insertion + rest, goal)
+    if is_accepted or position >= goal:
+        return _COUNTED_TOKENS + _STATEMENT_BONUS
+    return min(count - len(edit.tokens), _COUNTED_TOKENS)
 
 
 def _best(text: bytes, edits: list[_Edit], found: int) -> _Edit | None:
     best, best_score = None, -math.inf
     for edit in sorted(edits, key=lambda edit: edit.cost):
         price = edit.cost * _TOKENS_PER_COST
-        if _CONVINCING_TOKENS - price <= best_score:
+        if _COUNTED_TOKENS + _STATEMENT_BONUS - price <= best_score:
             break
         progress = _progress(text, edit) - (edit.resume < found)
         if progress > 0 and progress - price > best_score:

@@ -14,6 +14,8 @@ FUNCTION_HEAD: Final = b"void f()"
 RETURN_HEAD: Final = b"void f(){return "
 RETURN_TAIL: Final = b";}"
 
+_MOST_ROUNDS: Final = 4
+
 # White space becomes spaces. Other control characters would be taken for the scanner's overrides.
 _PLAIN: Final = bytes.maketrans(bytes(range(32)), b"`" * 9 + b" " * 5 + b"`" * 18)
 
@@ -26,18 +28,23 @@ def encode(text: str) -> bytes:
 def parse_tree(head: bytes, text: bytes, tail: bytes, start: int = 0) -> tuple[TreeNode | None, list[SyntaxProblem]]:
     """Parses `head + text + tail`, with `text` placed at offset `start`. What repair inserts takes up no room."""
     source = head + text + tail
-    mended, repairs = (source, []) if is_valid(source) else mend(source, len(head))
-    # A repair can change how the scanner reads the text before it.
-    if repairs and not is_valid(mended):
-        found = max(repairs[0].found - len(head), 0)
-        return None, [SyntaxProblem(start + found, start + min(found + 1, len(text)), "invalid syntax")]
+    mended = source
+    rounds: list[list[Repair]] = []
+    # A repair can change how the scanner reads the text before it, which then needs another round.
+    while not is_valid(mended):
+        if len(rounds) == _MOST_ROUNDS:
+            found = min(max(rounds[0][0].found - len(head), 0), len(text))
+            return None, [SyntaxProblem(start + found, start + min(found + 1, len(text)), "invalid syntax")]
+        mended, repairs = mend(mended, len(head))
+        rounds.append(repairs)
     tree = Parser(LANGUAGE).parse(mended)
     problems = []
-    for repair in repairs:
-        if not repair.is_consequence:
-            problems.append(_moved(_explain(repair, source, tree), start - len(head), start, start + len(text)))
-        if repair.tokens:
-            _resize(tree, repair.offset, len(repair.insertion), 0)
+    while rounds:
+        for repair in rounds.pop():
+            if not rounds and not repair.is_consequence:
+                problems.append(_moved(_explain(repair, source, tree), start - len(head), start, start + len(text)))
+            if repair.tokens:
+                _resize(tree, repair.offset, len(repair.insertion), 0)
     if tail:
         _resize(tree, len(head) + len(text), len(tail), 0)
     if len(head) != start:
@@ -72,7 +79,8 @@ def _explain(repair: Repair, source: bytes, tree: Tree) -> SyntaxProblem:
         return SyntaxProblem(start, end, describe_surplus(found))
     first = repair.tokens[0].decode()
     token = tree.root_node.descendant_for_byte_range(repair.offset + 1, repair.offset + 1 + len(first))
-    assert token is not None
+    if token is None or token.byte_range != (repair.offset + 1, repair.offset + 1 + len(first)):
+        return SyntaxProblem(start, end, describe_surplus(found))
     if first == ";" or not found:
         start = end = repair.offset
     is_whole_repair = len(repair.tokens) == 1 and repair.resume == repair.found and token.type != "identifier"

@@ -19,6 +19,7 @@ def parse(text):
         ("{ break^ }", "expected ';' after break statement"),
         ("{ for (int i = 0^ i < 3; ++i) {} }", "expected ';' in 'for' statement specifier"),
         ("float4 a^ float4 b;", "expected ';' after top level declarator"),
+        ("cbuffer C : register(b0)^", "expected '{'"),
         ("cbuffer C { float a^ }", "expected ';' after top level declarator"),
         ("struct S { float a : A^ float b; };", "expected ';' at end of declaration list"),
         ("struct S {}^ float4 f() {}", "expected ';' after struct"),
@@ -31,6 +32,9 @@ def parse(text):
         ("{ f(a, ^); }", "expected expression"),
         ("{ s. ^}", "expected identifier"),
         ("{ n = normalize(s. ^return n; }", "expected identifier; 'return' is a keyword"),
+        ("{ s. ^float3 n = 1; }", "expected identifier"),
+        ("{ d = length( ^float e = f(a - b * c + g(h, i, j)); }", "expected ')'"),
+        ("{ a = f ^b, c * d + e * g + h * i + j); }", "expected '('"),
         ("{ if (a) { x = 1;^", "expected '}'"),
         ("{ f(a)^); }", "extraneous ')'"),
         ("{ float ^new = 1; }", "'new' is a reserved keyword in HLSL"),
@@ -60,6 +64,13 @@ def test_offsets_after_repairs_are_those_of_the_text():
     assert len(errors) == 2
     assert (member.base.text, member.name.text, member.name.start) == ("s", "", text.index(".") + 1)
     assert (name.text, name.start, block.end) == ("last", text.index("last"), len(text))
+
+
+@pytest.mark.parametrize("mistake", ["a = (T){ b };", "float w < = f(1);", "sampler s { A = f(;"])
+def test_statements_before_a_hard_mistake_survive(mistake):
+    block, errors = parse("{ int first; " + mistake + " }")
+    assert errors
+    assert block.statements[0].declarators[0].name.text == "first"
 
 
 def test_garbage_gives_a_bounded_number_of_errors():

@@ -81,8 +81,8 @@ module.exports = grammar({
 
     declarator: ($) => seq(
       field('name', $._name),
-      repeat($.dimension),
-      repeat(choice($._annotation, $.bit_width, $.effect_annotations, $.attribute_list_after_name)),
+      repeat(choice($.dimension, $.attribute_list_after_name)),
+      repeat(choice($._annotation, $.bit_width, $.effect_annotations)),
       optional(choice($.state_block, seq('=', field('value', choice($._initializer, $.sampler_state))))),
     ),
 
@@ -163,7 +163,7 @@ module.exports = grammar({
       optional(field('name', $.identifier)), optional(seq('=', field('default', $._expression))),
     ),
 
-    static_assertion: ($) => seq(choice('_Static_assert', 'static_assert'), $.argument_list, ';'),
+    static_assertion: ($) => seq('_Static_assert', $.argument_list, ';'),
 
     // Attributes and annotations
 
@@ -191,9 +191,17 @@ module.exports = grammar({
 
     sampler_state: ($) => seq('sampler_state', $.state_block),
 
-    state_block: ($) => seq('{', repeat(choice($.state_block, $.string, token(prec(-1, /[^{}"\s]+/)))), '}'),
+    state_block: ($) => seq('{', repeat(choice($._skipped, ';')), '}'),
 
-    effect_annotations: ($) => seq('<', repeat(choice($.string, token(prec(-1, /[^>"\s]+/)))), '>'),
+    effect_annotations: ($) => seq('<', repeat(seq($._skipped_word, repeat($._skipped), ';')), '>'),
+
+    // Anything in which brackets match, so that error repair can tell how to close it.
+    _skipped: ($) => choice(
+      $._skipped_word, $.string, $.state_block, ':', '>', ',',
+      seq('(', repeat(choice($._skipped, ';')), ')'), seq('[', repeat($._skipped), ']'),
+    ),
+
+    _skipped_word: (_) => token(prec(-1, /[^(){}\[\];:>,"\s]+/)),
 
     // Types
 
@@ -208,14 +216,17 @@ module.exports = grammar({
     primitive_type: (_) => choice(...PRIMITIVE_TYPES),
 
     unsigned_type: ($) => prec.right(seq(
-      'unsigned', optional(choice($.primitive_type, alias($._numeric_type, $.primitive_type))),
+      'unsigned',
+      optional(choice($.primitive_type, alias($._numeric_type, $.primitive_type), alias($._numeric_template, $.template_name))),
     )),
+
+    _numeric_template: ($) => seq(alias(choice('vector', 'matrix'), $.identifier), $.template_argument_list),
 
     _numeric_type: (_) => /(u?int|float|half|dword|double|bool|min1[026](u?int|float))((16|32|64)_t)?([1-4](x[1-4])?)?/,
 
     dependent_type: ($) => seq('typename', $.qualified_name),
 
-    decltype: ($) => seq(choice('__decltype', 'decltype'), '(', $._full_expression, ')'),
+    decltype: ($) => seq('__decltype', '(', $._full_expression, ')'),
 
     modifier: (_) => choice(...MODIFIERS, ...CONTEXTUAL_MODIFIERS),
 
@@ -443,6 +454,6 @@ module.exports = grammar({
     // Also what a function with no result type looks like.
     macro_invocation: ($) => seq(field('name', $.identifier), $.macro_arguments, optional(field('body', $.block))),
 
-    macro_arguments: ($) => seq('(', repeat(choice($.macro_arguments, $.string, token(prec(-1, /[^()"\s]+/)))), ')'),
+    macro_arguments: ($) => seq('(', repeat(choice($._skipped, ';')), ')'),
   },
 });
