@@ -10,12 +10,12 @@ from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.ir.values import Function, Instruction
 from hlsl_ls.lowering.results import Cost
 
-# By how the name of the `dx.op` function starts. The first match counts; None is for what costs nothing by itself.
+# By how the name of the `dx.op` function starts, in lower case. The first match counts; None is free.
 _OPERATIONS: Final = (
-    (None, ("createHandle", "createNode", "annotate", "indexNode", "sampleIndex", "threadId", "groupId", "flattened")),
-    (None, ("loadInput", "loadOutput", "loadPatch", "storeOutput", "storePatch", "storePrimitive", "storeVertex")),
-    ("texture", ("sample", "texture", "calculateLOD", "writeSamplerFeedback", "getDimensions")),
-    ("memory", ("cBufferLoad", "buffer", "rawBuffer", "atomic", "barrier")),
+    (None, ("createhandle", "createnode", "annotate", "indexnode", "sampleindex", "threadid", "groupid", "flattened")),
+    (None, ("loadinput", "loadoutput", "loadpatch", "storeoutput", "storepatch", "storeprimitive", "storevertex")),
+    ("texture", ("sample", "texture", "calculatelod", "writesamplerfeedback", "getdimensions")),
+    ("memory", ("cbufferload", "buffer", "rawbuffer", "atomic", "barrier")),
 )
 _INSTRUCTIONS: Final = {
     **dict.fromkeys(("alloca", "getelementptr", "extractvalue", "insertvalue", "bitcast", "addrspacecast"), None),
@@ -38,4 +38,5 @@ def _kind(instruction: Instruction) -> str | None:
     operation = instruction.extra.detail
     if not isinstance(operation, Operation):
         return "branches"
-    return next((kind for kind, prefixes in _OPERATIONS if operation.function.startswith(prefixes)), "alu")
+    name = operation.function.removeprefix("dx.op.").lower()
+    return next((kind for kind, prefixes in _OPERATIONS if name.startswith(prefixes)), "alu")

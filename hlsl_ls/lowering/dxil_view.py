@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Final
 
 from hlsl_ls.analysis.reports import located
 from hlsl_ls.analysis.unit import Unit
@@ -20,18 +21,21 @@ from hlsl_ls.sema.entries import late
 from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.symbols import Function
 
+_HANDLE_OPERATIONS: Final = ("CreateHandle", "AnnotateHandle")
+
 
 def lower(unit: Unit, subject: Entry | Function | None, prints: bool, poll: Callable[[], None]) -> Outcome:
     """With no `subject`, the whole unit."""
     module = _build(unit, subject, poll)
-    found = list(_survivors_at_fault(unit, module))
+    bindings = _bindings(module)
+    found = list(_survivors_at_fault(unit, module, bindings))
     for diagnostic in found:
         if any(report.severity is Severity.ERROR for report in located(unit, [diagnostic])):
-            return Outcome(refusal(diagnostic), found)
+            return Outcome(refusal(diagnostic), found, bindings)
     # The validator's rules are those of a stage, so they are held only against an entry whose stage is certain.
     if not isinstance(subject, Function) and not any(shader.entry.alternatives for shader in module.shaders):
         validate(module)
-    return Outcome(_printed(module) if prints else None, found)
+    return Outcome(_printed(module) if prints else None, found, bindings)
 
 
 def _build(unit: Unit, subject: Entry | Function | None, poll: Callable[[], None]) -> Module:
@@ -49,23 +53,20 @@ def _printed(module: Module) -> Lowered:
     return Lowered("\n".join([*printer.lines, ""]), printer.places, cost_of(module.functions), focus)
 
 
-def _survivors_at_fault(unit: Unit, module: Module) -> Iterator[Diagnostic]:
+def _survivors_at_fault(unit: Unit, module: Module, bindings: Sequence[late.Binding]) -> Iterator[Diagnostic]:
     """What Sema suspected, and holds against a shader only if it is still there after optimization."""
-    bindings = _bindings(module)
     for shader in module.shaders:
         places = {
             call.place
             for operation, call in module.calls(*shader.functions)
             # Handles are shared, so one may keep the place of a call that is gone.
-            if call.place is not None and not operation.function.startswith(("createHandle", "annotateHandle"))
+            if call.place is not None and not operation.name.startswith(_HANDLE_OPERATIONS)
         }
-        yield from late.confirm(unit, shader.entry, places, bindings)
+        # In a library, registers may overlap until it is linked.
+        yield from late.confirm(unit, shader.entry, places, () if module.is_library else bindings)
 
 
 def _bindings(module: Module) -> Sequence[late.Binding]:
-    if module.is_library:
-        # Registers may overlap until the library is linked.
-        return ()
     return [
         late.Binding(
             resource.symbol,
@@ -75,4 +76,5 @@ def _bindings(module: Module) -> Sequence[late.Binding]:
             None if resource.count == UNBOUNDED else resource.count,
         )
         for resource in module.resources
+        if resource.register != UNBOUNDED
     ]

@@ -20,7 +20,7 @@ from hlsl_ls.lowering.budget import LOWERING_SECONDS, Budget, OverBudget
 from hlsl_ls.lowering.results import Lowered, NotLowered, Outcome, View
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries import find_entries
-from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.model import Binding, Entry
 from hlsl_ls.sema.entries.outline import outline_of
 from hlsl_ls.sema.results import Body
 from hlsl_ls.sema.symbols import Function, Symbol
@@ -96,13 +96,23 @@ def lower_function(
 
 def late_diagnostics(unit: Unit, poll: Poll | None = None) -> list[Diagnostic]:
     """Empty for a shader that has other errors, and for one that we cannot lower."""
+    return [diagnostic for outcome in _verdicts(unit, poll, LOWERING_SECONDS) for diagnostic in outcome.diagnostics]
+
+
+def bindings_of(unit: Unit, poll: Poll | None = None, seconds: float = LOWERING_SECONDS) -> list[Binding] | None:
+    """The registers of the resources that survive, entry by entry. None if no entry can be lowered."""
+    found = [outcome.bindings for outcome in _verdicts(unit, poll, seconds) if outcome.bindings is not None]
+    return [binding for bindings in found for binding in bindings] if found else None
+
+
+def _verdicts(unit: Unit, poll: Poll | None, seconds: float) -> list[Outcome]:
+    """With no profile, each entry whose stage is certain is compiled on its own."""
     if unit.options.spirv or unit.is_incomplete:
         return []
     subjects: list[Entry | None] = [None]
     if unit.options.stage is None:
         subjects = [entry for entry in find_entries(unit) if not entry.alternatives]
-    jobs = (_Job(subject, None, LOWERING_SECONDS) for subject in subjects)
-    return [diagnostic for job in jobs for diagnostic in _outcome(unit, job, poll).diagnostics]
+    return [_outcome(unit, _Job(subject, None, seconds), poll) for subject in subjects]
 
 
 def _result(unit: Unit, job: _Job, poll: Poll | None) -> Lowered | NotLowered:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from hlsl_ls.diagnostics.rule import Diagnostic
+    from hlsl_ls.sema.entries.model import Binding
     from hlsl_ls.source.places import Place
 
 
@@ -46,3 +47,4 @@ class Outcome(NamedTuple):
 
     result: Lowered | NotLowered | None
     diagnostics: Sequence[Diagnostic] = ()
+    bindings: Sequence[Binding] | None = None  # None unless there is DXIL.

@@ -2,7 +2,7 @@ import pytest
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.codegen.module import ModuleGenerator
-from hlsl_ls.lowering.lower import functions_named, late_diagnostics, lower_function, lower_unit, views_of
+from hlsl_ls.lowering.lower import bindings_of, functions_named, late_diagnostics, lower_function, lower_unit, views_of
 from hlsl_ls.lowering.results import Cost, Lowered, NotLowered, View
 from tests.codegen.harness import lower, text_of
 from tests.support import analyse
