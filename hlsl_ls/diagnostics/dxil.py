@@ -28,8 +28,8 @@ COUNTER_BOTH_WAYS = _late(
 OPERATION_UNAVAILABLE = _late(
     "operation-unavailable",
     "An operation that remains after optimization does not exist in this stage or shader model.",
-    "uint main(uint a : A) : SV_Target { return dot4add_u8packed(a, a, a); }",
-    "-T ps_6_2",
+    "RWStructuredBuffer<int64_t> b;\n[numthreads(1, 1, 1)] void main() { b[0] = 1; }",
+    "-T cs_6_0",
 )
 OUTPUT_NOT_WRITTEN = _late(
     "output-not-written",

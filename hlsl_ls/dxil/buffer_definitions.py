@@ -58,8 +58,8 @@ def _line(indent: int, declaration: str, offset: int, size: str) -> str:
 def _struct(name: str, items: Iterable[_Item], packing: Packing, indent: int, last: str) -> Iterator[str]:
     margin = " " * indent
     yield from (f"{margin}struct {name}", f"{margin}{{", "")
-    for item in items:
-        yield from _member(item, packing, indent + _INDENT)
+    members = [line for item in items for line in _member(item, packing, indent + _INDENT)]
+    yield from members or [f"{margin}{' ' * _INDENT}/* empty struct */"]
     yield from (margin, last, "")
 
 
@@ -80,7 +80,7 @@ def _member(item: _Item, packing: Packing, indent: int, size: str = "") -> Itera
 
 def _items(struct: types.StructType, start: int, packing: Packing) -> Iterator[_Item]:
     layout = layout_of(struct, packing)
-    for slot in slots_of(struct).members:
+    for slot in slots_of(struct).members if layout.size else ():
         if not isinstance(slot, Field):
             yield _Item(slot.name, slot, start)
         elif (member := layout.member(slot)) is not None:

@@ -193,11 +193,19 @@ def _access_flags(module: Module, operation: Operation, call: Instruction) -> in
     handle = handle_of(call.operands[1]) if operation.operands else None
     if handle is None or handle.shape is None or not handle.shape.is_writable:
         return flags
-    if name.endswith("Load") and handle.shape.is_typed and handle.shape.components > 1:
+    # The validator does not follow a handle back to a library's array.
+    is_traced = isinstance(handle.origin, Resource) and not (module.is_library and handle.origin.count != 1)
+    has_annotations = module.context.model >= (6, 6)
+    if (
+        name.endswith("Load")
+        and handle.shape.is_typed
+        and handle.shape.components > 1
+        and (has_annotations or is_traced)
+    ):
         flags |= Flag.TYPED_LOAD_FORMATS
     if name.startswith("Atomic") and call.type is I64:
         flags |= Flag.ATOMIC64_TYPED if handle.shape.is_typed else 0
-        flags |= 0 if isinstance(handle.origin, Resource) and module.context.model >= (6, 6) else Flag.ATOMIC64_HEAP
+        flags |= 0 if is_traced and has_annotations else Flag.ATOMIC64_HEAP
     return flags
 
 

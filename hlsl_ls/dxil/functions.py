@@ -7,6 +7,7 @@ from typing import Final
 
 from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.dxil import work_graphs
+from hlsl_ls.dxil.clip_planes import ClipPlanes
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.legalize import legalize
 from hlsl_ls.dxil.linkage import Passing, linked_function, packed, passings, unpacked
@@ -46,16 +47,15 @@ class ModuleBuilder:
     def add_entry(self, entry: Entry) -> None:
         context = self.module.context
         context.stage, context.partitioning = entry.stage.value, entry.text("partitioning")
-        if entry.attribute("clipplanes"):
-            raise Unsupported("the attribute 'clipplanes'", entry.function.place)
         signatures = Signatures(context.native_16_bit)
         signatures.add(entry.signature)
         if entry.patch_constant:
             signatures.add(entry.patch_constant, shares_control_points=True)
+        clip_planes = ClipPlanes(entry, signatures)
         signatures.pack()
         source, constants = entry.function, None
         if entry.patch_constant:
-            constants = Function(function_name(entry.patch_constant.function), VOID, [])
+            constants = Function(context.types.unique_name(function_name(entry.patch_constant.function)), VOID, [])
             _Body(self, constants, entry.patch_constant.function, signatures).build_stage(entry.patch_constant)
         if entry.stage in RAY_STAGES:
             function = linked_function(context, source)
@@ -64,7 +64,7 @@ class ModuleBuilder:
             sizes = [layout_of(parameter.declared_type, Packing.NATURAL).size for parameter in source.parameters]
         else:
             function = Function(source.name, VOID, [])
-            _Body(self, function, source, signatures).build_stage(entry.signature)
+            _Body(self, function, source, signatures).build_stage(entry.signature, clip_planes)
             payloads = (_mesh_payload(context, one) for one in entry.signature.parameters(Role.MESH_PAYLOAD))
             sizes = [size_and_alignment(payload, context.native_16_bit)[0] for payload in payloads]
         if entry.attribute("waveopsincludehelperlanes"):
@@ -154,28 +154,29 @@ class _Body:
         self._signatures.add(signature._replace(elements=elements))
         return self._given(passing, self._stage_object(passing.parameter, elements, is_patch))
 
-    def build_stage(self, signature: Signature) -> None:
+    def build_stage(self, signature: Signature, clip_planes: ClipPlanes | None = None) -> None:
         """The parameters and the result are the stage's inputs and outputs."""
         flattener, builder, memory = self._flattener, self._builder, self._context.types.memory
         arguments: list[Flat | Storage] = []
-        outputs: list[tuple[Passing, Storage]] = []
+        locals: list[tuple[Passing, Storage]] = []
         for passing in passings(self._source):
-            parameter = passing.parameter
-            builder.place = parameter.place if parameter else self._source.place
-            role = signature.roles[parameter.index] if parameter else Role.VALUE
+            builder.place = (passing.parameter or self._source).place
+            role = signature.roles[passing.parameter.index] if passing.parameter else Role.VALUE
             argument = self._argument(signature, passing, role)
             arguments.append(argument)
             if role is Role.VALUE and passing.is_out and isinstance(argument, Storage):
-                outputs.append((passing, argument))
-        if leaves := self._run(arguments):
-            type = self._source.declared_return_type
-            self._varying(signature, None, type, True).store(flattener, memory(type), to_memory(builder, type, leaves))
-        for passing, local in outputs:
-            builder.place = passing.parameter.place if passing.parameter else self._source.place
-            leaves = local.load(flattener, memory(passing.type))
-            self._varying(signature, passing.parameter, passing.type, True).store(
-                flattener, memory(passing.type), leaves
-            )
+                locals.append((passing, argument))
+        result, result_type = self._run(arguments), self._source.declared_return_type
+        outputs = [
+            (passing.parameter, passing.type, one.load(flattener, memory(passing.type))) for passing, one in locals
+        ]
+        if result:
+            outputs.insert(0, (None, result_type, to_memory(builder, result_type, result)))
+        for parameter, type, leaves in outputs:
+            builder.place = (parameter or self._source).place
+            self._varying(signature, parameter, type, True).store(flattener, memory(type), leaves)
+            if clip_planes:
+                clip_planes.write(self._context, flattener, parameter, leaves)
         self._finish()
 
     def _varying(

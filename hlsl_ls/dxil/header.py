@@ -44,7 +44,6 @@ _SPECIAL_REGISTERS: Final = {
     "SV_StencilRef": "   oStencilRef",
     "SV_PrimitiveID": "primID",
 }
-_FORMATS: Final = {Component.I32: "int", Component.U32: "uint", Component.I16: "int16", Component.U16: "uint16"}
 _INTERPOLATIONS: Final = (
     *("", "nointerpolation", "linear", "centroid"),
     *("noperspective", "noperspective centroid", "sample", "noperspective sample"),
@@ -105,9 +104,10 @@ def _signatures(shader: Shader) -> Iterator[str]:
 
 def _signature_row(shader: Shader, slot: Slot, offset: int) -> str:
     is_native = slot.bits == 16
-    is_float = slot.component >= Component.F16
-    component = slot.component if is_native or is_float else Component[f"{slot.component.name[0]}32"]
-    format = ("fp16" if is_native else "float") if is_float else _FORMATS[component]
+    if slot.component >= Component.F16:
+        format = "fp16" if is_native else "float"
+    else:
+        format = ("int" if slot.component in (Component.I16, Component.I32) else "uint") + ("16" if is_native else "")
     meaning = f"{_system_value(shader, slot, offset):>9}{format:>8}"
     if slot.row < 0:
         return (

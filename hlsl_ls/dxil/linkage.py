@@ -53,7 +53,13 @@ def linked_function(context: Context, source: symbols.Function) -> Function:
     """A new declaration with DXIL's types. Its `detail` is `source`."""
     result = VOID if is_indirect(source.return_type) else context.types.value(source.return_type)
     parameters = [_parameter(context, passing) for passing in passings(source) if not passing.is_stage_object]
-    return Function(function_name(source), context.real_types.of(result), parameters, detail=source, place=source.place)
+    return Function(
+        context.types.unique_name(function_name(source)),
+        context.real_types.of(result),
+        parameters,
+        detail=source,
+        place=source.place,
+    )
 
 
 def _parameter(context: Context, passing: Passing) -> Argument:

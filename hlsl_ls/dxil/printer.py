@@ -19,7 +19,7 @@ from hlsl_ls.ir.types import StructType, Type, quoted
 from hlsl_ls.ir.values import Block, Function, Global, Hint, Instruction
 
 _LAYOUT: Final = "e-m:e-p:32:32-i1:32-i8:{0}-i16:{1}-i32:32-i64:64-f16:{1}-f32:32-f64:64-n8:16:32:64"
-_BRANCH_HINTS: Final = {"branch": 1, "flatten": 2, "fastopt": 3, "allow_uav_condition": 4, "forcecase": 5, "call": 6}
+_BRANCH_HINTS: Final = {"branch": 1, "flatten": 2, "fastopt": 3, "allow_uav_condition": 4, "forcecase": 5}
 _PREDECESSORS_COLUMN: Final = 50
 _SET: Final = (1,)
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from typing import Final
 
 from hlsl_ls.builtins.records import StructRecord
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
-from hlsl_ls.dxil.shapes import ResourceClass, Shape, buffer_shape, element_of, is_resource, shape_of
+from hlsl_ls.dxil.shapes import Kind, ResourceClass, Shape, buffer_shape, element_of, is_resource, shape_of
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.sema import types
 from hlsl_ls.sema.annotations import Register
@@ -21,7 +21,8 @@ from hlsl_ls.source.places import Place
 # As a count it means that there is no bound, and as a register or space that none is assigned.
 UNBOUNDED: Final = 0xFFFFFFFF
 _COHERENCE: Final = ("globallycoherent", "reordercoherent")
-FieldPath = tuple[Field, ...]
+# The fields, and the indices into arrays of structs, that lead from a variable to a resource.
+Path = tuple[Field | int, ...]
 
 
 class Resource:
@@ -90,7 +91,7 @@ class ResourceTable:
         self._program = program
         self._buffers: dict[Buffer | None, Resource] = {}
         self._members: dict[Variable, Member] = {}
-        self._objects: dict[Variable, dict[FieldPath, Resource]] = {}
+        self._objects: dict[tuple[Variable, Path], Resource] = {}
 
     @cached_property
     def _declared(self) -> dict[Symbol | None, int]:
@@ -109,18 +110,18 @@ class ResourceTable:
             self._add_buffer(variable.buffer)
         return self._buffers[variable.buffer], self._members[variable]
 
-    def objects_of(self, variable: Variable) -> dict[FieldPath, Resource]:
-        """The resources in a uniform, by the fields that lead to them."""
-        if variable not in self._objects:
-            self._objects[variable] = dict(_objects_in(variable))
-        return self._objects[variable]
+    def object_at(self, variable: Variable, path: Path) -> Resource:
+        """The resource, or the array of them, that `path` leads to."""
+        if (variable, path) not in self._objects:
+            self._objects[variable, path] = _object_at(variable, path)
+        return self._objects[variable, path]
 
-    def in_order(self, resources: Iterable[Resource]) -> list[Resource]:
-        """As they are declared, except that those inside structs come last."""
-        made = [*self._buffers.values(), *(one for found in self._objects.values() for one in found.values())]
-        wanted = set(resources)
-        chosen = [resource for resource in made if resource in wanted]
-        return sorted(chosen, key=lambda one: ("." in one.name, self._declared.get(one.symbol, len(self._declared))))
+    def in_order(self, used: Collection[Resource]) -> list[Resource]:
+        """As declared; then those inside structs and cbuffers, as they were met; then texture buffers."""
+        inner = [one for (variable, path), one in self._objects.items() if path or variable.buffer is not None]
+        declared = sorted(set(used) - set(inner), key=lambda resource: self._declared[resource.symbol])
+        ordered = [*declared, *(resource for resource in inner if resource in used)]
+        return sorted(ordered, key=lambda resource: resource.shape.kind is Kind.TBuffer)
 
     def _add_buffer(self, buffer: Buffer | None) -> None:
         if buffer is None:
@@ -138,37 +139,49 @@ class ResourceTable:
         self._members.update((member.variable, member) for member in layout.members)
 
 
-def _objects_in(variable: Variable) -> Iterator[tuple[FieldPath, Resource]]:
-    """A struct's resources of the class that its `register` names take that register and those after it."""
-    register = variable.annotations.register
-    for path, type, lengths in _walk(variable.declared_type, (), ()):
-        shape = shape_of(type)
-        if shape.is_writable:
-            shape = shape._replace(coherence=coherence_of(path[-1] if path else variable))
-        applies = register is not None and (not path or register.kind in (None, shape.resource_class.letter))
-        name = ".".join([variable.name, *(str(field.index) for field in path)])
-        resource = Resource(name, variable, shape, register if applies else None)
-        resource.type = type
-        for length in reversed(lengths):
-            resource.type = types.array_of(resource.type, length)
-            resource.count = min(resource.count * length, UNBOUNDED) if length else UNBOUNDED
-        if applies and register is not None and register.number is not None:
-            register = register._replace(number=register.number + resource.count)
-        yield path, resource
+def _count(type: types.Type, resource_class: ResourceClass) -> int:
+    """How many registers of a class a value of this type takes."""
+    if isinstance(type, types.ArrayType):
+        return _count(type.element, resource_class) * (type.length or 0)
+    if isinstance(type, types.StructType):
+        return sum(_count(field.type, resource_class) for field in type.all_fields())
+    return isinstance(type, types.ObjectType) and type.record.resource_class == resource_class.name
 
 
-def _walk(
-    type: types.Type, path: FieldPath, lengths: tuple[int | None, ...]
-) -> Iterator[tuple[FieldPath, types.ObjectType, tuple[int | None, ...]]]:
-    if not holds_resources(type):
-        return
-    if isinstance(type, types.ObjectType):
-        yield path, type, lengths
-    elif isinstance(type, types.ArrayType):
-        yield from _walk(type.element, path, (*lengths, type.length))
-    elif isinstance(type, types.StructType):
-        for field in type.all_fields():
-            yield from _walk(field.declared_type, (*path, field), lengths)
+def _object_at(variable: Variable, path: Path) -> Resource:
+    """The resources of a struct take the register that it has for their class, and those after it."""
+    holder = next((step for step in reversed(path) if isinstance(step, Field)), variable)
+    object = types.innermost(holder.declared_type)
+    assert isinstance(object, types.ObjectType)
+    shape = shape_of(object)
+    if shape.is_writable:
+        shape = shape._replace(coherence=coherence_of(holder))
+    letters = (None, shape.resource_class.letter)
+    register = next((one for one in [variable.annotations.register] if one and one.kind in letters), None)
+    if register is not None and register.number is not None:
+        register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
+    name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])
+    resource = Resource(name, variable, shape, register)
+    resource.type = type = holder.declared_type
+    while isinstance(type, types.ArrayType):
+        resource.count = min(resource.count * type.length, UNBOUNDED) if type.length else UNBOUNDED
+        type = type.element
+    return resource
+
+
+def _registers_before(variable: Variable, path: Path, resource_class: ResourceClass) -> int:
+    type, count = variable.type, 0
+    for step in path:
+        if isinstance(step, Field):
+            assert isinstance(type, types.StructType)
+            fields = type.all_fields()
+            count += sum(_count(field.type, resource_class) for field in fields[: fields.index(step)])
+            type = step.type
+        else:
+            assert isinstance(type, types.ArrayType)
+            type = type.element
+            count += step * _count(type, resource_class)
+    return count
 
 
 def of_class(resources: Iterable[Resource], resource_class: ResourceClass) -> list[Resource]:

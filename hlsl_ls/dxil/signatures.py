@@ -34,7 +34,7 @@ class Slot(Packable):
         is_arbitrary = element.interpretation is Interpretation.ARBITRARY
         self.kind = 0 if is_arbitrary else element.meaning.kind
         self.name = element.name if is_arbitrary else element.meaning.name
-        self.component = Component.U32 if scalar.bits == 1 else component_of(scalar)
+        self.component = Component.U32 if self.name == "SV_IsFrontFace" else component_of(scalar)
         self.used_mask = 0
         self.dynamic_mask = 0
 

@@ -181,4 +181,4 @@ class MeshIndices(Storage):
         if self._primitive is None:
             self.store_members(flattener, type, leaves)
         else:
-            emit(flattener.builder, "EmitIndices", self._primitive, *[*leaves, None][:3])
+            emit(flattener.builder, "EmitIndices", self._primitive, *[*leaves, i32(0)][:3])

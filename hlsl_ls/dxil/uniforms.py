@@ -8,13 +8,13 @@ from hlsl_ls.codegen.types import slot_type, slots_of
 from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.operations import emit
-from hlsl_ls.dxil.resources import FieldPath, holds_data, holds_resources
-from hlsl_ls.dxil.shapes import Kind, Shape, element_of, shape_of
+from hlsl_ls.dxil.resources import Path, holds_data, holds_resources
+from hlsl_ls.dxil.shapes import Kind, Shape, element_of, is_resource, shape_of
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import DOUBLE, FLOAT, HALF, I16, I32, I64, TargetType, Type, VectorType
 from hlsl_ls.ir.values import Constant, Value, constant, i32
-from hlsl_ls.passes.storage import Choice, Flat, Storage
+from hlsl_ls.passes.storage import Choice, Flat, Storage, choose
 from hlsl_ls.sema import types
 from hlsl_ls.sema.layout import ROW, Packing, layout_of, stored_vectors
 from hlsl_ls.sema.symbols import Field, Variable
@@ -39,12 +39,19 @@ class _Root(NamedTuple):
         return markers.use(builder, self.context.references.to(builder, resource), resource.shape), resource.shape
 
 
+class _Index(NamedTuple):
+    """A step into an array of structs."""
+
+    value: Value
+    length: int
+
+
 class _Position(NamedTuple):
     """Data lies `offset` bytes after the start of `row`. A resource is `element` of the range at `path`."""
 
     offset: int = 0
     row: Value = i32(0)
-    path: FieldPath = ()
+    path: tuple[Field | _Index, ...] = ()
     element: Value = i32(0)
 
 
@@ -75,7 +82,9 @@ class _Uniform(Storage):
         index = builder.convert(index, I32, False)
         if isinstance(type, types.ArrayType):
             at = self._step(builder, index)
-            if holds_resources(type):
+            if holds_resources(type) and isinstance(types.innermost(type), types.StructType):
+                at = at._replace(path=(*at.path, _Index(index, type.length or 1)))
+            elif holds_resources(type):
                 first = builder.binary("mul", at.element, i32(type.length or 0))
                 at = at._replace(element=builder.binary("add", first, index))
             return _Uniform(self._root, type.element, at)
@@ -108,7 +117,7 @@ class _Uniform(Storage):
     def load(self, flattener: Flattener, type: Type) -> Flat:
         builder = flattener.builder
         if isinstance(type, TargetType):
-            return [self._resource(builder)]
+            return [self._resource(flattener, ())]
         if not type.bits and not isinstance(type, VectorType):
             return self.load_members(flattener, type)
         scalar, native = type.scalar, self._root.context.native_16_bit
@@ -130,12 +139,22 @@ class _Uniform(Storage):
                 leaves.append(builder.extract_value(rows[row], offset // size))
         return leaves
 
-    def _resource(self, builder: Builder) -> Value:
+    def _resource(self, flattener: Flattener, settled: Path) -> Value:
+        """In an array of structs, each element has resources of its own."""
         context, variable = self._root.context, self._root.variable
-        resource = context.resources.objects_of(variable).get(self._at.path) if variable else None
-        if resource is None:
-            raise Unsupported(f"a '{self._type}' that is a uniform", builder.place)
-        return context.references.to(builder, resource, self._at.element)
+        if variable is None or not is_resource(self._type):
+            raise Unsupported(f"a '{self._type}' in a constant buffer", flattener.builder.place)
+        if len(settled) == len(self._at.path):
+            resource = context.resources.object_at(variable, settled)
+            return context.references.to(flattener.builder, resource, self._at.element)
+        step = self._at.path[len(settled)]
+        if isinstance(step, Field):
+            return self._resource(flattener, (*settled, step))
+        if isinstance(step.value, Constant):
+            return self._resource(flattener, (*settled, step.value.value))
+        flattener.spend(step.length)
+        options = [[self._resource(flattener, (*settled, index))] for index in range(step.length)]
+        return choose(flattener, step.value, options)[0]
 
 
 def _from_words(builder: Builder, row: Value, offset: int, type: Type, size: int) -> Value:

@@ -112,7 +112,7 @@ def _check_mesh_calls(module: Module, shader: Shader) -> None:
 
 
 def _reached_before(function: Function, barrier: Instruction | None) -> list[Instruction]:
-    """The instructions that some path reaches without passing `barrier`."""
+    """The instructions that some path reaches without passing the block of `barrier`: DXC looks no closer."""
     reached: list[Instruction] = []
     seen: set[Block] = set()
     pending = [function.blocks[0]]
@@ -121,9 +121,7 @@ def _reached_before(function: Function, barrier: Instruction | None) -> list[Ins
         if block in seen:
             continue
         seen.add(block)
-        if barrier is not None and barrier in block.instructions:
-            reached += block.instructions[: block.instructions.index(barrier)]
-        else:
+        if barrier not in block.instructions:
             reached += block.instructions
             pending += block.successors
     return reached
