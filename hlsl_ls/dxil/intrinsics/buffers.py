@@ -6,6 +6,7 @@ from functools import partial, reduce
 from typing import Final
 
 from hlsl_ls.builtins.records import Category
+from hlsl_ls.codegen.types import is_row_major
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics.elements import Bytes, Channel, Element, Resource, Texel, mapped
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site, is_signed
@@ -13,7 +14,7 @@ from hlsl_ls.dxil.passing import from_memory, to_memory
 from hlsl_ls.ir.types import I1, I32, INT_OF_BITS, PointerType, literal_struct, pointer_type
 from hlsl_ls.ir.values import TRUE, Value, i32
 from hlsl_ls.passes.storage import Flat, Storage
-from hlsl_ls.sema import types
+from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.layout import Packing, layout_of
 
 # In the order of DXIL's codes for them; the words are LLVM's.
@@ -66,20 +67,26 @@ def _load_element(site: Site) -> Flat:
     return read(site, element_at(resource, site.leaves("location")), _element_type(resource))
 
 
-def _bytes_at(site: Site, type_: types.Type) -> Bytes:
+def _bytes_at(site: Site, type_: types.Type, row_major: bool = False) -> Bytes:
     if isinstance(type_, types.MatrixType):
-        # On its own a matrix goes row by row, whatever the default orientation.
-        type_ = types.matrix_of(type_.scalar, type_.rows, type_.columns, row_major=True)
+        type_ = types.matrix_of(type_.scalar, type_.rows, type_.columns, row_major)
     return Bytes(resource_of(site), None, site.scalar("byteOffset"), type_)
 
 
 def _load_bytes(site: Site) -> Flat:
-    source = _bytes_at(site, site.node.type)
+    # DXC loads a lone matrix row by row, though it stores one by its orientation.
+    source = _bytes_at(site, site.node.type, row_major=True)
     return read(site, source, source.type)
 
 
+def _is_row_major(site: Site, value: tree.Expression) -> bool:
+    if isinstance(value, tree.Reference | tree.Member):
+        return is_row_major((value.variable if isinstance(value, tree.Reference) else value.field).declared_type)
+    return site.context.options.row_major
+
+
 def _store_bytes(site: Site) -> Flat:
-    destination = _bytes_at(site, site.type_of("value"))
+    destination = _bytes_at(site, site.type_of("value"), _is_row_major(site, site.node.arguments[-1]))
     return _write(site, destination, destination.type)
 
 

@@ -53,8 +53,10 @@ def test_old_shader_models_move_doubles_as_words():
     check("doubles[i] = v.x;", "splitDouble", "bufferStore.i32(i32 69, …, i8 15)")
 
 
-def test_a_matrix_in_a_byte_address_buffer_goes_by_rows():
-    check("bytes.Store(0, int2x3(1, 2, 3, 4, 5, 6));", "i32 1, i32 2, i32 3, i32 4, i8 15", "i32 16, i32 undef, i32 5")
+def test_a_matrix_in_a_byte_address_buffer_is_stored_by_its_orientation_but_loaded_by_rows():
+    check("bytes.Store(0, int2x3(1, 2, 3, 4, 5, 6));", "i32 1, i32 4, i32 2, i32 5, i8 15", "i32 16, i32 undef, i32 3")
+    check("row_major int2x2 m = {1, 2, 3, 4}; bytes.Store(0, m);", "i32 1, i32 2, i32 3, i32 4, i8 15")
+    check("return bytes.Load<float2x2>(0)._m01;", "extractvalue …, 1")
 
 
 def test_append_takes_its_index_from_the_counter():
