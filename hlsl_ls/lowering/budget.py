@@ -6,7 +6,6 @@ from collections.abc import Callable
 from time import thread_time
 from typing import Final
 
-LOWERING_SECONDS: Final = 60.0
 _POLLS_PER_READING: Final = 32
 
 

@@ -16,7 +16,7 @@ from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.lowering import obstacles
-from hlsl_ls.lowering.budget import LOWERING_SECONDS, Budget, OverBudget
+from hlsl_ls.lowering.budget import Budget, OverBudget
 from hlsl_ls.lowering.results import Lowered, NotLowered, Outcome, View
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries import find_entries
@@ -72,7 +72,7 @@ def functions_named(unit: Unit, name: str) -> list[Function]:
 
 
 def lower_unit(
-    unit: Unit, view: View, poll: Poll | None = None, seconds: float = LOWERING_SECONDS
+    unit: Unit, view: View, poll: Poll | None = None, seconds: float = limits.LOWERING_SECONDS
 ) -> Lowered | NotLowered:
     """As DXC would compile it, so any error stands in the way of DXIL."""
     if view is View.DXIL:
@@ -83,7 +83,7 @@ def lower_unit(
 
 
 def lower_function(
-    unit: Unit, function: Function, view: View, poll: Poll | None = None, seconds: float = LOWERING_SECONDS
+    unit: Unit, function: Function, view: View, poll: Poll | None = None, seconds: float = limits.LOWERING_SECONDS
 ) -> Lowered | NotLowered:
     """An entry is lowered as a shader. Any other function keeps its parameters. `seconds` is processor time."""
     if function.is_pattern:
@@ -96,10 +96,12 @@ def lower_function(
 
 def late_diagnostics(unit: Unit, poll: Poll | None = None) -> list[Diagnostic]:
     """Empty for a shader that has other errors, and for one that we cannot lower."""
-    return [diagnostic for outcome in _verdicts(unit, poll, LOWERING_SECONDS) for diagnostic in outcome.diagnostics]
+    return [
+        diagnostic for outcome in _verdicts(unit, poll, limits.LOWERING_SECONDS) for diagnostic in outcome.diagnostics
+    ]
 
 
-def bindings_of(unit: Unit, poll: Poll | None = None, seconds: float = LOWERING_SECONDS) -> list[Binding] | None:
+def bindings_of(unit: Unit, poll: Poll | None = None, seconds: float = limits.LOWERING_SECONDS) -> list[Binding] | None:
     """The registers of the resources that survive, entry by entry. None if no entry can be lowered."""
     found = [outcome.bindings for outcome in _verdicts(unit, poll, seconds) if outcome.bindings is not None]
     return [binding for bindings in found for binding in bindings] if found else None

@@ -8,9 +8,7 @@ from tests.codegen.harness import lower, text_of
 from tests.support import analyse
 
 both_views = pytest.mark.parametrize("view", View)
-UNROLLS_FOREVER = (
-    "uint n; float main() : SV_Target { float x = 0; [unroll] for (uint i = 0; i < n; i++) x += i; return x; }"
-)
+UNROLLS_FOREVER = "uint n; uint main(uint x : X) : SV_Target { [unroll] while (x < n) x *= 3; return x; }"
 
 
 def preview(unit, name, view, **options):
@@ -30,9 +28,11 @@ def test_parameters_stay_parameters(view):
 
 @both_views
 def test_lines_lead_back_through_macros_and_calls(view):
-    unit = analyse(
-        "#define SCALE(v) v * 3\nfloat g(float x) { return x / 7.1; }\nfloat f(float y) { return g(SCALE(y)) + y; }"
-    )
+    unit = analyse("""
+        #define SCALE(v) v * 3
+        float g(float x) { return x / 7.1; }
+        float f(float y) { return g(SCALE(y)) + y; }
+        """)
     lowered = preview(unit, "f", view)
     assert source_behind(unit, lowered, "fadd") == ["g(SCALE(y)) + y"]
     assert "x / 7.1" in source_behind(unit, lowered, "float")
@@ -133,3 +133,10 @@ def test_crash_is_never_an_error_in_the_shader(monkeypatch):
     unit = analyse(UNROLLS_FOREVER, "-T ps_6_0")
     assert late_diagnostics(unit) == []
     assert "inside hlsl-ls" in lower_unit(unit, View.DXIL).reason
+
+
+def test_bindings_are_those_that_survive():
+    source = "Buffer<int> unused, a, b : register(t0); int main() : SV_Target { return a[0] + b[0]; }"
+    found = bindings_of(analyse(source, "-T ps_6_0"))
+    assert {(binding.name, binding.kind, binding.first) for binding in found} == {("a", "t", 1), ("b", "t", 0)}
+    assert bindings_of(analyse(source, "-T ps_6_0 -spirv")) is None
