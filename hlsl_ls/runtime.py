@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import sys
 import threading
@@ -20,6 +21,9 @@ def prepare() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     # Nearly all that we allocate lives on in caches, so frequent collections would find nothing.
     gc.set_threshold(100_000, 20, 10)
+    # Collecting the caches on the way out would take a fifth of a long run.
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)
 
 
 def with_deep_stack(work: Callable[[], _Result]) -> _Result:

@@ -166,8 +166,8 @@ class Expander:
                 part = [token]
             elif stringifies:
                 part, stringifies = [_stringify(argument, body[index - 1].after_space)], False
-            elif macro.is_variadic and text == next(reversed(arguments)) and output and output[-1].text == ",":
-                # As in MSVC, empty variadic arguments take the comma before them along, with `##` or without.
+            elif pastes and macro.is_variadic and text == next(reversed(arguments)) and _ends_in_comma(output):
+                # `, ## __VA_ARGS__` pastes nothing, but drops the comma if there are no such arguments.
                 part, pastes = self.expand(argument), False
                 if not argument:
                     output.pop()
@@ -178,7 +178,7 @@ class Expander:
                     expanded[text] = self.expand(argument)
                 part = expanded[text]
             if pastes:
-                output += self._paste(output.pop() if output else _EMPTY, part[0]) + part[1:]
+                output += [self._paste(output.pop() if output else _EMPTY, part[0]), *part[1:]]
                 pastes = False
             elif part:
                 first = part[0]
@@ -188,17 +188,20 @@ class Expander:
                 break
         return output
 
-    def _paste(self, left: Token, right: Token) -> list[Token]:
+    def _paste(self, left: Token, right: Token) -> Token:
         if not left.text or not right.text:
-            return [left if left.text else right]
+            return left if left.text else right
         text = left.text + right.text
         match = TOKEN.match(text)
         if match is None or match.end() < len(text):
-            # DXC lets this pass, as MSVC does, and keeps both tokens.
-            return [left, right._replace(after_space=False)]
+            raise self._error(f"pasting formed '{text}', an invalid preprocessing token")
         self._budget -= len(text) // 16
         self.names.add(text)
-        return [Token(text, left.after_space, -1, None, left.hidden & right.hidden)]
+        return Token(text, left.after_space, -1, None, left.hidden & right.hidden)
+
+
+def _ends_in_comma(tokens: list[Token]) -> bool:
+    return bool(tokens) and tokens[-1].text == ","
 
 
 def _is_operand(earlier: list[Token]) -> bool:

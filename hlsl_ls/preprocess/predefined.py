@@ -16,6 +16,12 @@ _SPIRV_VERSIONS: Final = {
     "vulkan1.3": (1, 6),
     "vulkan1.4": (1, 6),
 }
+_FLOAT_FACTS: Final = {
+    "FLT": {"MAX": "3.40282347e+38F", "MIN": "1.17549435e-38F", "EPSILON": "1.19209290e-7F", "MANT_DIG": "24"}
+    | {"DENORM_MIN": "1.40129846e-45F", "DIG": "6", "MAX_EXP": "128", "MIN_EXP": "(-125)", "RADIX": "2"},
+    "DBL": {"MAX": "1.7976931348623157e+308", "MIN": "2.2250738585072014e-308", "EPSILON": "2.2204460492503131e-16"}
+    | {"DENORM_MIN": "4.9406564584124654e-324", "MANT_DIG": "53", "DIG": "15", "MAX_EXP": "1024", "MIN_EXP": "(-1021)"},
+}
 
 
 def predefined_text(options: Options) -> str:
@@ -28,6 +34,20 @@ def predefined_text(options: Options) -> str:
         "__DATE__": '"Jan  1 1970"',
         "__TIME__": '"00:00:00"',
         "_Pragma(text)": "",
+        "__llvm__": 1,
+        "__clang__": 1,
+        "__clang_major__": 3,
+        "__clang_minor__": 7,
+        "__clang_patchlevel__": 0,
+        "__GNUC__": 4,
+        "__GNUC_MINOR__": 2,
+        "__GNUC_PATCHLEVEL__": 1,
+        "__VERSION__": '"4.2.1 Compatible dxc 1.9"',
+        "__LITTLE_ENDIAN__": 1,
+        "__ORDER_LITTLE_ENDIAN__": 1234,
+        "__ORDER_BIG_ENDIAN__": 4321,
+        "__BYTE_ORDER__": 1234,
+        **{f"__{kind}_{name}__": value for kind, facts in _FLOAT_FACTS.items() for name, value in facts.items()},
         "__hlsl_dx_compiler": 1,
         "__DXC_VERSION_MAJOR": 1,
         "__DXC_VERSION_MINOR": 9,

@@ -49,6 +49,7 @@ MISTAKES = {
     "#define F(a) a\nF(1": "[bad-macro-use]",
     "#define A 1\n#define A 1\n#define A 2": "[macro-redefined]",
     "#define F(a) #b": "[bad-directive]",
+    "#define C(a,b) a##b\nC(+,-)": "[bad-macro-use]",
     "#else": "[bad-directive]",
     "#if 1 +\n#endif": "[bad-directive]",
     "#if 1 / 0\n#endif": "[bad-directive]",
