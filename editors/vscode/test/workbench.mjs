@@ -1,0 +1,133 @@
+// Starts code-server on loopback with the packed extension, and opens it in Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+import which from "which";
+
+const SETTINGS = {
+  "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.banner": "never",
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "json.schemaDownload.enable": false,
+  "chat.disableAIFeatures": true,
+  "git.enabled": false,
+  "files.autoSave": "off",
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "editor.wordBasedSuggestions": "off",
+  "editor.fontFamily": "DejaVu Sans Mono",
+  "editor.fontSize": 13,
+};
+const BROWSER_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export function writeJson(path, value) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(value));
+}
+
+export class Workbench {
+  scratch = mkdtempSync(join(tmpdir(), "hlsl-ls-"));
+  workspace = join(this.scratch, "shaders");
+
+  constructor() {
+    cpSync(new URL("../../test-workspace", import.meta.url), this.workspace, { recursive: true });
+    writeJson(join(this.scratch, "data/User/settings.json"), SETTINGS);
+  }
+
+  setMachineSettings(settings) {
+    writeJson(join(this.scratch, "data/Machine/settings.json"), settings);
+  }
+
+  async start() {
+    const config = join(this.scratch, "config.yaml");
+    writeFileSync(config, "bind-addr: 127.0.0.1:0\nauth: none\n");
+    const flags = ["--config", config, "--user-data-dir", join(this.scratch, "data")];
+    flags.push("--extensions-dir", join(this.scratch, "extensions"), "--disable-telemetry", "--disable-update-check");
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+    execFileSync("code-server", [...flags, "--install-extension", "hlsl-ls.vsix"], { env });
+    this.server = spawn("code-server", flags, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const address = await this.#address();
+    this.browser = await chromium.launch({ executablePath: await which("chromium"), args: BROWSER_FLAGS });
+    this.page = await this.browser.newPage({ viewport: { width: 1500, height: 760 } });
+    this.page.setDefaultTimeout(90_000);
+    await this.page.goto(`${address}?folder=${encodeURIComponent(this.workspace)}`);
+  }
+
+  async #address() {
+    for await (const line of createInterface({ input: this.server.stdout })) {
+      const match = /listening on (http:\/\/127\.0\.0\.1:\d+\/)/.exec(line);
+      if (match) {
+        this.server.stdout.resume();
+        return match[1];
+      }
+    }
+    throw new Error("code-server ended before it listened");
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      // Its whole process group, with the extension host and the language server.
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  async open(name) {
+    await this.page.locator(".explorer-folders-view").getByText(name, { exact: true }).dblclick();
+    await this.editor(name).locator(".view-line").first().waitFor();
+  }
+
+  editor(name) {
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="${name}"]:not([data-uri*="${name}."])`).first();
+  }
+
+  line(name, text) {
+    return this.editor(name).locator(".view-line", { hasText: text }).first();
+  }
+
+  /** Moves the cursor of the focused editor. */
+  async goTo(line, column) {
+    await this.#quickInput(`:${line}:${column}`, /Go to line \d+/i);
+  }
+
+  async command(title) {
+    await this.#quickInput(`>${title}`, title);
+  }
+
+  async #quickInput(text, row) {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Waits until the line that holds `text` is lit as matching the other side's cursor. */
+  async expectLinked(name, text) {
+    const top = await this.line(name, text).evaluate((line) => line.style.top);
+    await this.editor(name).locator(`.view-overlays > [style*="top:${top}"] [class*="TextEditorDecorationType"]`).first().waitFor();
+  }
+
+  async screenshot(name) {
+    if (process.env.SCREENSHOTS) {
+      await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    }
+  }
+}
