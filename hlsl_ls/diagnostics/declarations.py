@@ -217,6 +217,12 @@ INVALID_BIT_FIELD: Final = Rule(
     "A bit-field is a non-static integer field, no wider than its type and without annotations. It needs HLSL 2021.",
     "struct S { uint bits : 33; };",
 )
+STRUCT_LIMIT: Final = Rule(
+    "struct-limit",
+    Severity.ERROR,
+    "The struct passes the limit on fields, counted through the structs that it contains.",
+    "template <typename T> struct X { T a, b, c, d, e, f, g, h; };\nstatic X<X<X<X<X<X<X<int> > > > > > > huge;",
+)
 INVALID_BASE: Final = Rule(
     "invalid-base",
     Severity.ERROR,

@@ -10,10 +10,13 @@ from __future__ import annotations
 from enum import Enum
 from typing import TYPE_CHECKING, Final
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 if TYPE_CHECKING:
     from hlsl_ls.builtins.records import ObjectRecord
     from hlsl_ls.sema.symbols import Field, Symbol, Template, TypeName
+
+_LONGEST_SPELLING: Final = 1000
 
 
 class ScalarKind(Enum):
@@ -170,6 +173,7 @@ class StructType(Type):
     """
 
     __slots__ = (
+        "_spelt_arguments",
         "base",
         "embedded_in",
         "fields",
@@ -178,6 +182,7 @@ class StructType(Type):
         "is_complete",
         "keyword",
         "members",
+        "nested_fields",
         "symbol",
         "template",
         "template_arguments",
@@ -190,12 +195,14 @@ class StructType(Type):
         self.base: StructType | None = None
         self.interfaces: tuple[StructType, ...] = ()
         self.has_unknown_base = False
+        self.nested_fields = 0  # At any depth, with an array's element counted once.
         self.embedded_in: Field | None = None
         self.fields: list[Field] = []
         self.members: dict[str, list[Symbol]] = {}
         self.is_complete = False
         self.template: Template | None = None
         self.template_arguments: tuple[TemplateArgument, ...] = ()
+        self._spelt_arguments = ""
 
     @property
     def name(self) -> str:
@@ -220,7 +227,9 @@ class StructType(Type):
 
     def __str__(self) -> str:
         name = self.symbol.qualified_name if self.name else f"(anonymous {self.keyword})"
-        return name + spell_arguments(self.template_arguments)
+        if self.template_arguments and not self._spelt_arguments:
+            self._spelt_arguments = spell_arguments(self.template_arguments)
+        return name + self._spelt_arguments
 
 
 class EnumType(Type):
@@ -436,4 +445,8 @@ def same_type(left: TemplateArgument, right: TemplateArgument) -> bool:
 
 
 def spell_arguments(arguments: tuple[TemplateArgument, ...]) -> str:
-    return f"<{', '.join(map(str, arguments))}>" if arguments else ""
+    text = ", ".join(map(str, arguments))
+    if len(text) > _LONGEST_SPELLING:
+        # Nesting can double the length at each level. The checksum keeps the names of different types apart.
+        text = f"{text[: _LONGEST_SPELLING // 2]}...{crc32(text.encode()):08x}"
+    return f"<{text}>" if arguments else ""

@@ -36,6 +36,15 @@ _Static_assert(Fibonacci<40>::value == 102334155, "");
 template <int N> struct Tree { Tree<N + 1> left; Tree<N + 1000> right; }; // error: [template-limit]
 static Tree<1> tree;
 """,
+    "endless calls with growing types": """
+template <typename A, typename B> struct Pair { A a; B b; }; // error: [struct-limit]
+template <typename T> int grow(T value) { Pair<T, T> pair; return grow(pair); }
+export int f() { return grow(1); }
+""",
+    "endless calls": """
+template <int N> int next() { return next<N + 1>(); } // error: [template-limit]
+export int f() { return next<0>(); }
+""",
     "members wait until they are needed": """
 template <int N> struct Counter { Counter<N + 1> next() { Counter<N + 1> c; return c; } int bad() { return N.y; } };
 void f() { Counter<0> c; c.next().next(); }

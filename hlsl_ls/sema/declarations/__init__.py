@@ -10,6 +10,7 @@ from hlsl_ls.sema.results import Body, Declared
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.statements import check_function_block
 from hlsl_ls.sema.symbols import Function
+from hlsl_ls.sema.templates.cache import depth_of
 from hlsl_ls.sema.templates.definitions import instantiate_definition
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def check_body(function: Function, block: nodes.Block, piece: Piece, environment
     checker.function = function
     checker.in_pattern = function.is_pattern
     checker.in_instance = function.is_instance
+    checker.activity.depth = depth_of(function)
     typed = check_function_block(checker, function, block)
     return Body(
         piece,

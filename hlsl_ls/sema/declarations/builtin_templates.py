@@ -122,7 +122,7 @@ def parts(type_: Type) -> Iterator[Type]:
             seen.add(part)
             yield part
             if isinstance(part, StructType):
-                pending += (field.type for field in part.all_fields())
+                pending += dict.fromkeys([field.type for field in part.all_fields()])
 
 
 def _is_hit_object(type_: ObjectType) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from hlsl_ls import limits
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.modifiers import read_annotations
@@ -25,6 +26,7 @@ def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Dec
     if base is None:
         checker.report_at(rules.INVALID_AUTO, node.type, "'auto' is not allowed for a field")
     type_ = _storable(checker, with_dimensions(checker, base or ERROR, declarator.dimensions, name), name)
+    type_ = _counted(checker, owner, type_, name)
     field = Field(name.text, checker.place(name.start, name.end), type_, len(owner.fields))
     field.owner = owner
     field.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.FIELD, type_)
@@ -46,6 +48,19 @@ def embed(checker: Checker, owner: StructType, anonymous: StructType, node: node
     for name, members in anonymous.members.items():
         if owner.members.setdefault(name, members) is not members:
             checker.report_at(rules.REDEFINITION, node, f"duplicate member '{name}'", owner.members[name][0])
+
+
+def _counted(checker: Checker, owner: StructType, type_: Type, name: nodes.Name) -> Type:
+    """The error type past the limit. A few lines of nested structs could otherwise keep any walk busy for ever."""
+    element = innermost(type_)
+    before, added = owner.nested_fields, 1 + (element.nested_fields if isinstance(element, StructType) else 0)
+    owner.nested_fields += added
+    if owner.nested_fields <= limits.INITIALIZER_ELEMENTS:
+        return type_
+    if max(before, added - 1) <= limits.INITIALIZER_ELEMENTS:
+        message = f"'{owner.name}' has more than {limits.INITIALIZER_ELEMENTS:,} nested fields"
+        checker.report_at(rules.STRUCT_LIMIT, name, message)
+    return ERROR
 
 
 def _storable(checker: Checker, type_: Type, name: nodes.Name) -> Type:

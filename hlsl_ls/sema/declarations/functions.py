@@ -204,9 +204,9 @@ def same_signature(left: Function, right: Function) -> bool:
 
 def _same_parameter(left: Parameter, right: Parameter) -> bool:
     return (
-        (left.is_in, left.is_out) == (right.is_in, right.is_out)
+        equivalent(left.type, right.type)
+        and (left.is_in, left.is_out) == (right.is_in, right.is_out)
         and ("groupshared" in left.modifiers) == ("groupshared" in right.modifiers)
-        and equivalent(left.type, right.type)
     )
 
 

@@ -117,14 +117,14 @@ def _in_namespaces(checker: Checker, paths: Sequence[Path], text: str, accept: F
     return _distinct(found, accept)
 
 
-def _directives(checker: Checker) -> list[UsingDirective]:
+def directives(checker: Checker) -> list[UsingDirective]:
     return [symbol for symbol in checker.table(USING_DIRECTIVE) if isinstance(symbol, UsingDirective)]
 
 
-def _with_nominees(paths: list[Path], directives: list[UsingDirective]) -> list[Path]:
+def _with_nominees(paths: list[Path], known: list[UsingDirective]) -> list[Path]:
     """These namespaces, and all that their using-directives lead to."""
     for path in paths:
-        for directive in directives:
+        for directive in known:
             if directive.namespace == path and directive.path not in paths:
                 paths.append(directive.path)
     return paths
@@ -139,7 +139,7 @@ def _shared_length(left: Path, right: Path) -> int:
 def namespace_levels(checker: Checker) -> list[list[Path]]:
     """The namespaces that an unqualified name is sought in, in groups, innermost first."""
     current = checker.scope.namespace
-    everywhere = _directives(checker)
+    everywhere = directives(checker)
     if not current and not everywhere and not checker.has_local_directives:
         return [[()]]
     levels = [[current[:length]] for length in range(len(current) + 1)]
@@ -215,7 +215,7 @@ def in_container(checker: Checker, container: Container, text: str, accept: Filt
         signatures = catalog.find_methods(container.record, text)
         return (Intrinsics(signatures),) if signatures else ()
     return _in_namespaces(checker, [container], text, accept) or _in_namespaces(
-        checker, _with_nominees([container], _directives(checker)), text, accept
+        checker, _with_nominees([container], directives(checker)), text, accept
     )
 
 
@@ -347,7 +347,7 @@ def lookup_call(checker: Checker, name: nodes.Name, argument_types: Sequence[Typ
     if found and found[-1].place is not None:
         found = [*found, *_hidden_intrinsics(checker, name.text)]
     if any(symbol.namespace for symbol in checker.table(name.text)):
-        paths = dict.fromkeys(path for type_ in argument_types for path in _associated_namespaces(type_))
+        paths = _associated_namespaces(argument_types)
         associated = [symbol for path in paths for symbol in declared_in(checker, path, name.text)]
         found = _distinct([*filter(is_overloadable, associated), *found], None)
     if found or (checker.in_pattern and any(type_.is_unknown for type_ in argument_types)):
@@ -363,11 +363,10 @@ def _hidden_intrinsics(checker: Checker, text: str) -> Iterator[Symbol]:
                 yield builtin
 
 
-def _associated_namespaces(type_: Type) -> Iterator[Path]:
-    type_ = innermost(type_)
-    if isinstance(type_, StructType | EnumType):
-        yield type_.symbol.namespace
-    if isinstance(type_, StructType):
-        for related in (type_.base, *type_.template_arguments):
-            if isinstance(related, Type):
-                yield from _associated_namespaces(related)
+def _associated_namespaces(argument_types: Sequence[Type]) -> list[Path]:
+    related = list(dict.fromkeys(map(innermost, argument_types)))
+    for type_ in related:
+        if isinstance(type_, StructType):
+            parts = (innermost(each) for each in (type_.base, *type_.template_arguments) if isinstance(each, Type))
+            related += (part for part in parts if part not in related)
+    return list(dict.fromkeys(each.symbol.namespace for each in related if isinstance(each, StructType | EnumType)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.sema.declarations.lookup import declared_in, require
+from hlsl_ls.sema.declarations.lookup import declared_in, directives, require
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Namespace, Symbol, UsingDeclaration, UsingDirective
@@ -35,6 +35,14 @@ def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
             checker.declare(member)
 
 
+def _nominate(checker: Checker, directive: UsingDirective) -> None:
+    if checker.scope.parent is not None:
+        checker.has_local_directives = True
+    elif any((each.namespace, each.path) == (directive.namespace, directive.path) for each in directives(checker)):
+        return
+    checker.enter(directive)
+
+
 def declare_using(checker: Checker, node: nodes.Using) -> None:
     name = node.name
     place = checker.place(name.start, name.end)
@@ -52,7 +60,6 @@ def declare_using(checker: Checker, node: nodes.Using) -> None:
         else:
             owner.members.setdefault(name.text, []).extend(found)
     elif node.is_namespace:
-        checker.enter(UsingDirective(place, checker.scope.namespace, found[0].path))
-        checker.has_local_directives |= checker.scope.parent is not None
+        _nominate(checker, UsingDirective(place, checker.scope.namespace, found[0].path))
     else:
         checker.report_at(rules.MISPLACED_DECLARATION, name, f"'{name.text}' is a namespace: write 'using namespace'")

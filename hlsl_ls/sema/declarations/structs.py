@@ -117,5 +117,5 @@ def _inherit(checker: Checker, struct: StructType, name: nodes.Name) -> None:
         struct.has_unknown_base = True
         checker.report_at(rules.INVALID_BASE, name, "multiple concrete base types specified")
     else:
-        struct.base = base
+        struct.base, struct.nested_fields = base, base.nested_fields
         struct.has_unknown_base |= base.has_unknown_base

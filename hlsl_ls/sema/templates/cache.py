@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from hlsl_ls.sema.types import StructType
+
 if TYPE_CHECKING:
     from hlsl_ls.diagnostics.rule import Diagnostic
     from hlsl_ls.sema.symbols import Symbol, Template
@@ -27,15 +29,24 @@ class Family:
 class Instantiation:
     """`source` is the definition or specialization that was chosen among `choices`; `nested` are those it needed."""
 
-    __slots__ = ("choices", "diagnostics", "family", "nested", "source", "symbol")
+    __slots__ = ("choices", "depth", "diagnostics", "family", "is_abandoned", "nested", "source", "symbol")
 
     def __init__(self, family: Family) -> None:
         self.family = family
+        self.depth = 0  # The length of the chain of instances that first asked for it.
+        self.is_abandoned = False
         self.symbol: Symbol | None = None
         self.source: Template | None = None
         self.choices: list[Template] = []
         self.nested: list[Instantiation] = []
         self.diagnostics: list[Diagnostic] = []
+
+
+def depth_of(symbol: Symbol) -> int:
+    """That of the instance which `symbol` is, or is a member of."""
+    if symbol.instantiation is not None:
+        return symbol.instantiation.depth
+    return depth_of(symbol.owner.symbol) if isinstance(symbol.owner, StructType) else 0
 
 
 class Activity:

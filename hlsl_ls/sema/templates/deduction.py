@@ -88,6 +88,8 @@ def function_instance(checker: Checker, template: Template, arguments: Arguments
     errors = [each for each in instantiation.diagnostics if each.rule.severity is Severity.ERROR]
     if any(each.rule is rules.TEMPLATE_LIMIT for each in errors):
         adopt(checker, instantiation)
+        # Reported: the pattern's unknown types keep the call quiet.
+        return template.pattern if isinstance(template.pattern, Function) else ""
     if not isinstance(function, Function) or ERROR in (
         function.return_type,
         *(each.type for each in function.parameters),

@@ -95,7 +95,8 @@ def _is_current(checker: Checker, instantiation: Instantiation) -> bool:
         family = instantiation.family
         choices = _choices(checker, family.template)
         current[instantiation] = instantiation.source is None or (
-            (choices == instantiation.choices or _choose(checker, family, choices)[0] is instantiation.source)
+            not instantiation.is_abandoned
+            and (choices == instantiation.choices or _choose(checker, family, choices)[0] is instantiation.source)
             and all(_is_current(checker, nested) for nested in instantiation.nested)
         )
     return current[instantiation]
@@ -180,7 +181,7 @@ def complete_instance(checker: Checker, struct: StructType) -> Type:
 
 
 def _define_class(checker: Checker, struct: StructType, instantiation: Instantiation) -> None:
-    with _nesting(checker) as is_allowed:
+    with _nesting(checker, instantiation) as is_allowed:
         if not is_allowed:
             struct.is_complete = struct.has_unknown_base = True
             _give_up(checker, instantiation)
@@ -200,13 +201,15 @@ def _define_class(checker: Checker, struct: StructType, instantiation: Instantia
 
 
 @contextmanager
-def _nesting(checker: Checker) -> Iterator[bool]:
+def _nesting(checker: Checker, instantiation: Instantiation) -> Iterator[bool]:
     activity = checker.activity
     checker.environment.poll()
     activity.depth += 1
     activity.count += 1
+    instantiation.depth = activity.depth
+    count = max(activity.count, len(instantiation.family.template.instances))
     try:
-        yield activity.depth <= limits.TEMPLATE_DEPTH and activity.count <= limits.TEMPLATE_INSTANCES
+        yield activity.depth <= limits.TEMPLATE_DEPTH and count <= limits.TEMPLATE_INSTANCES
     finally:
         activity.depth -= 1
 
@@ -216,7 +219,8 @@ def _give_up(checker: Checker, instantiation: Instantiation) -> None:
     visitor = checker.visiting(template, template.scope)
     message = f"instantiating '{template.name}' goes too deep or too wide; is a specialization to end it missing?"
     visitor.report_at(rules.TEMPLATE_LIMIT, declared_name(template.node) or template.node, message)
-    instantiation.diagnostics = visitor.diagnostics
+    instantiation.diagnostics, instantiation.is_abandoned = visitor.diagnostics, True
+    checker.activity.current[instantiation] = True
     # Whatever else this piece asks for would run into the limit again, by many more paths.
     checker.activity.count = limits.TEMPLATE_INSTANCES
 
@@ -264,7 +268,7 @@ def instance_of(checker: Checker, template: Template, arguments: Arguments) -> I
     """Of a function, alias or variable template. It has no symbol while it is being made, or past a limit."""
     instantiation = _known(checker, template, arguments)
     if instantiation.source is None:
-        with _nesting(checker) as is_allowed:
+        with _nesting(checker, instantiation) as is_allowed:
             if not is_allowed:
                 _give_up(checker, instantiation)
                 return instantiation

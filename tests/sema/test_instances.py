@@ -1,0 +1,48 @@
+"""Instances outlive edits, and must follow them."""
+
+from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.analysis.reports import reports
+from hlsl_ls.runtime import with_deep_stack
+from tests.support import analyse, diagnose
+
+TRAITS = """
+template <typename T> struct Size { static const int value = 1; };
+template <typename T> struct Twice { static const int value = 2 * Size<T>::value; };
+"""
+
+
+def codes(source, engine):
+    unit = analyse(source, engine=engine)
+    return [report.rule.code for report in with_deep_stack(lambda: reports(unit))]
+
+
+def test_an_instance_follows_the_specializations_that_it_rests_on():
+    engine = Engine()
+    claim = '_Static_assert(Twice<int>::value == 2, "");'
+    special = "template <> struct Size<int> {{ static const int value = {}; }};"
+    assert codes(TRAITS + claim, engine) == []
+    assert codes(TRAITS + special.format(4) + claim, engine) == ["static-assert"]
+    assert codes(TRAITS + special.format(1) + claim, engine) == []
+    assert codes(TRAITS + claim, engine) == []
+
+
+def test_old_and_new_pieces_agree_on_an_instance():
+    engine = Engine()
+    start = "template <typename T> struct Box { T value; };\nBox<int> make() { Box<int> box = {1}; return box; }\n"
+    assert codes(start, engine) == []
+    assert codes(start + "int f() { Box<int> box = make(); return box.value; }", engine) == []
+
+
+def test_an_error_in_an_instance_stays_while_any_piece_needs_it():
+    engine = Engine()
+    start = "template <typename T> struct Holder { Buffer<T> values; };\n"
+    assert codes(start + "static Holder<float4x4> a;", engine) == ["invalid-element-type"]
+    assert codes(start + "static Holder<float4x4> b;", engine) == ["invalid-element-type"]
+    assert codes(start, engine) == []
+
+
+def test_an_error_in_an_instance_says_who_asked_for_it():
+    (report,) = diagnose("template <typename T> struct Holder { Buffer<T> values; };\nstatic Holder<float4x4> a;")
+    ((location, message),) = report.notes
+    assert (location.file.line_of(location.start), location.text) == (1, "Holder")
+    assert "Holder<float4x4>" in message
