@@ -137,9 +137,9 @@ def _texel_offsets(operation: Operation, call: Instruction) -> list[Instruction 
 def shader_flags(module: Module) -> Flag:
     options = module.context.options
     flags = _resource_flags(module)
-    flags |= Flag.NATIVE_LOW_PRECISION if options.native_16_bit else 0
-    flags |= Flag.ALL_RESOURCES_BOUND if options.all_resources_bound else 0
     for function in module.functions:
+        flags |= Flag.NATIVE_LOW_PRECISION if options.native_16_bit else 0
+        flags |= Flag.ALL_RESOURCES_BOUND if options.all_resources_bound else 0
         flags |= _type_flags(function)
     used: set[str] = set()
     for operation, call in module.calls(*module.functions):

@@ -10,7 +10,7 @@ from hlsl_ls.dxil.flags import Flag, features
 from hlsl_ls.dxil.module import Module, Shader
 from hlsl_ls.dxil.resources import UNBOUNDED, Resource, of_class
 from hlsl_ls.dxil.runtime_info import runtime_info
-from hlsl_ls.dxil.shapes import MULTISAMPLED, Component, Kind, ResourceClass
+from hlsl_ls.dxil.shapes import Component, Kind, ResourceClass
 from hlsl_ls.dxil.signatures import Slot
 from hlsl_ls.dxil.view_id import FIRST_INPUT, FIRST_PATCH_CONSTANT, Sources, ViewIdState
 from hlsl_ls.options.stages import Stage
@@ -79,7 +79,7 @@ def header_lines(module: Module, flags: Flag, view_id: ViewIdState | None) -> li
     lines += ["Buffer Definitions:", "", *buffer_definitions(ordered), "", *_bindings(ordered)]
     if view_id is not None:
         lines += _view_id(view_id)
-    return [f"; {line}" if line else ";" for line in lines]
+    return [f";{line}" if line in ("", "PSVRuntimeInfo:") else f"; {line}" for line in lines]
 
 
 def _mask(bits: int) -> str:
@@ -95,7 +95,8 @@ def _signatures(shader: Shader) -> Iterator[str]:
         yield "-------------------- ----- ------ -------- -------- ------- ------"
         has_streams = any(slot.element.stream for slot in slots)
         rows = [(slot, offset) for slot in slots for offset in range(slot.rows)]
-        rows.sort(key=lambda row: (row[0].element.stream, (row[0].row % 2**32) + row[1]))
+        names = [slot.name for slot in slots]
+        rows.sort(key=lambda row: (row[0].element.stream, row[0].row % 2**32 + row[1], names.index(row[0].name)))
         for slot, offset in rows:
             name = f"m{slot.element.stream}:{slot.name}" if has_streams else slot.name
             yield f"{name:20} {slot.numbers[offset]:5}{_signature_row(shader, slot, offset)}"
@@ -103,11 +104,11 @@ def _signatures(shader: Shader) -> Iterator[str]:
 
 
 def _signature_row(shader: Shader, slot: Slot, offset: int) -> str:
-    is_native = slot.bits == 16
+    is_short = slot.element.type.scalar.bits == 16
     if slot.component >= Component.F16:
-        format = "fp16" if is_native else "float"
+        format = "fp16" if is_short else "float"
     else:
-        format = ("int" if slot.component in (Component.I16, Component.I32) else "uint") + ("16" if is_native else "")
+        format = ("int" if slot.component in (Component.I16, Component.I32) else "uint") + ("16" if is_short else "")
     meaning = f"{_system_value(shader, slot, offset):>9}{format:>8}"
     if slot.row < 0:
         return (
@@ -162,7 +163,7 @@ def _format_and_dimension(resource: Resource) -> tuple[str, str]:
         access = "r/w+cnt" if shape.has_counter else "r/w" if shape.is_writable else "r/o"
         return "byte" if shape.kind is Kind.RawBuffer else "struct", access
     dimension = _DIMENSIONS.get(shape.kind, shape.kind.name.removeprefix("Texture").lower())
-    samples = shape.samples if shape.kind in MULTISAMPLED else 0
+    samples = 0 if shape.is_writable else shape.samples
     return shape.component.name.lower(), f"{dimension}{samples or ''}"
 
 

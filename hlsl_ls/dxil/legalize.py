@@ -105,7 +105,7 @@ def _note_usage(function: Function, signatures: Signatures) -> None:
             if operation is not None and operation.name in SIGNATURE_OF:
                 slot, (row, column) = slot_of(signatures, operation.name, call), call.operands[2:4]
                 assert isinstance(column, Constant)
-                if operation.name != "LoadOutputControlPoint":
+                if operation.name.startswith(("LoadInput", "LoadPatch", "Store")):
                     slot.used_mask |= 1 << column.value
                 if not isinstance(row, Constant):
                     slot.dynamic_mask |= 1 << column.value

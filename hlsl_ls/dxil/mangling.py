@@ -58,6 +58,8 @@ def cpp_spelling(type: types.TemplateArgument) -> str:
     if isinstance(type, types.ScalarType):
         return _spellings(type)[1]
     name, arguments = _template_of(type)
+    if isinstance(type, types.StructType):
+        name = type.symbol.qualified_name if name else "anon"
     inside = ", ".join(map(cpp_spelling, arguments))
     return f"{name}<{inside}{' ' if inside.endswith('>') else ''}>" if arguments else name
 

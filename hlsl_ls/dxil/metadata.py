@@ -23,6 +23,7 @@ from hlsl_ls.sema import symbols
 
 VALIDATOR_VERSION: Final = (1, 10)
 _FLAGS_TAG: Final = 0
+_BINDING_SPACE_TAG: Final = 5
 _STAGE_TAG: Final = 8
 _FUNCTION_ANNOTATIONS_TAG: Final = 1
 _IN, _OUT, _INOUT = range(3)
@@ -41,7 +42,8 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
         annotated = [*module.functions, *module.context.imports.values()]
         pairs = (part for one in annotated for part in (function_pointer(one), _annotation(one)))
         yield "dx.typeAnnotations", [(_FUNCTION_ANNOTATIONS_TAG, *pairs)]
-    if view_id and any(words := view_id.words()):
+    if view_id:
+        words = view_id.words()
         values = ", ".join(f"i32 {(word + 2**31) % 2**32 - 2**31}" for word in words)
         yield "dx.viewIdState", [(f"[{len(words)} x i32] [{values}]",)]
     if module.is_library:
@@ -71,7 +73,8 @@ def _entry(module: Module, shader: Shader, flags: Flag, resources: Metadata) -> 
         flags |= Flag.EARLY_DEPTH_STENCIL
     signatures = tuple(tuple(map(_slot, slots)) or None for slots in shader.signatures)
     kind = (_STAGE_TAG, entry.stage.kind if module.is_library else None)
-    properties = tagged(_flags(flags), kind, *stage_properties(module, shader))
+    space = (_BINDING_SPACE_TAG, (0,) if module.is_library else None)
+    properties = tagged(_flags(flags), kind, *stage_properties(module, shader), space)
     name = text(shader.function.name)
     return function_pointer(shader.function), name, signatures if any(signatures) else None, resources, properties
 

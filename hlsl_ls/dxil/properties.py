@@ -130,7 +130,7 @@ def _hull(shader: Shader) -> Metadata:
     assert isinstance(factor, int | float)
     return (
         function_pointer(shader.patch_constant) if shader.patch_constant else None,
-        length_of(entry, Role.INPUT_PATCH),
+        length_of(entry, Role.INPUT_PATCH) or 1,
         entry.integer("outputcontrolpoints"),
         _DOMAINS.get(entry.text("domain").lower(), 0),
         _PARTITIONINGS.get(entry.text("partitioning").lower(), 0),
@@ -155,8 +155,7 @@ def _node(entry: Entry) -> Iterator[Property]:
         if grid := entry.attribute(name):
             yield tag, tuple(map(grid.integer, range(3)))
     yield Tag.NODE_MAX_RECURSION, entry.integer("nodemaxrecursiondepth") or None
-    # A node that declares no input has an empty one.
-    yield Tag.NODE_INPUTS, tuple(_port(port, False) for port in node.inputs) or ((1, 9),)
+    yield Tag.NODE_INPUTS, tuple(_port(port, False) for port in node.inputs) or None
     yield Tag.NODE_OUTPUTS, tuple(_port(port, True) for port in node.outputs) or None
 
 

@@ -46,7 +46,7 @@ def _stage_facts(module: Module, shader: Shader) -> Iterator[str]:
     stage = entry.stage
     if stage in (Stage.HULL, Stage.DOMAIN):
         patch = Role.INPUT_PATCH if stage is Stage.HULL else Role.OUTPUT_PATCH
-        yield f"InputControlPointCount={length_of(entry, patch)}"
+        yield f"InputControlPointCount={length_of(entry, patch) or int(stage is Stage.HULL)}"
     if stage is Stage.HULL:
         yield f"OutputControlPointCount={entry.integer('outputcontrolpoints')}"
         yield f"Domain={entry.text('domain')}"

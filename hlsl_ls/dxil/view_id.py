@@ -77,7 +77,7 @@ def view_id_state(module: Module) -> ViewIdState | None:
     )
     for function in reversed(shader.functions):
         _Flow(shader, state, function).run()
-    return state
+    return state if any(state.words()) else None
 
 
 def _controllers(function: Function) -> dict[Block, list[Block]]:
