@@ -1,0 +1,181 @@
+"""Times lowering on real shaders: the first preview over LSP, and all of them against DXC.
+
+    python benchmarks/lowering.py ../shared/suites/real.jsonl --dxc PATH/TO/dxc
+
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import random
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+PREVIEW_MILLISECONDS = 150
+CPU_RATIO = 4
+FUNCTION_KINDS = (6, 12)  # LSP's Method and Function.
+
+
+class Case(NamedTuple):
+    directory: Path
+    file: Path
+    flags: list[str]
+
+    @property
+    def entry(self) -> str:
+        return self.flags[self.flags.index("-E") + 1] if "-E" in self.flags else "main"
+
+    def comment(self) -> str:
+        """The flags, as a line that configures the file wherever the workspace is."""
+        pairs = zip(["", *self.flags], self.flags, strict=False)
+        return "// hlsl-ls: " + shlex.join(str(self.directory / flag) if last == "-I" else flag for last, flag in pairs)
+
+
+def read_cases(manifest: Path, corpus: Path) -> list[Case]:
+    """Those that DXC compiles to DXIL."""
+    rows = map(json.loads, manifest.read_text(encoding="utf-8").splitlines())
+    return [
+        Case(corpus / row["root"], corpus / row["root"] / row["file"], row["args"]) for row in rows if "dxil" in row
+    ]
+
+
+class Client:
+    def __init__(self, command: list[str], workspace: Path) -> None:
+        self.process = subprocess.Popen([*command, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.requests = 0
+        capabilities = {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}}
+        self.request("initialize", processId=os.getpid(), rootUri=workspace.as_uri(), capabilities=capabilities)
+        self.send(method="initialized", params={})
+
+    def send(self, **message: Any) -> None:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def messages(self) -> Iterator[dict[str, Any]]:
+        while header := self.process.stdout.readline():
+            if header.lower().startswith(b"content-length:"):
+                while self.process.stdout.readline().strip():
+                    pass
+                yield json.loads(self.process.stdout.read(int(header.partition(b":")[2])))
+        raise SystemExit("the server ended")
+
+    def request(self, method: str, **params: Any) -> Any:
+        self.requests += 1
+        self.send(id=self.requests, method=method, params=params)
+        replies = (each for each in self.messages() if "method" not in each and each.get("id") == self.requests)
+        return next(replies).get("result")
+
+    def open(self, uri: str, text: str) -> None:
+        """Returns once the file's diagnostics have come."""
+        document = {"uri": uri, "languageId": "hlsl", "version": 1, "text": text}
+        self.send(method="textDocument/didOpen", params={"textDocument": document})
+        for message in self.messages():
+            params = message.get("params", {})
+            if "diagnostics" in params and params["uri"] == uri and params.get("version") == 1:
+                return
+
+    def close(self) -> None:
+        self.request("shutdown")
+        self.send(method="exit")
+        self.process.communicate()
+
+
+def functions_in(symbols: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for symbol in symbols:
+        if symbol["kind"] in FUNCTION_KINDS:
+            yield symbol
+        yield from functions_in(symbol.get("children") or [])
+
+
+def first_previews(tool: list[str], cases: list[Case], workspace: Path) -> Iterator[tuple[bool, float | None]]:
+    """Hovers one function of each file. Gives whether it is the entry, and the milliseconds if both views came."""
+    client, chooser = Client(tool, workspace), random.Random(0)
+    for case in cases:
+        document = {"uri": case.file.as_uri()}
+        client.open(document["uri"], f"{case.file.read_text('utf-8-sig', 'replace')}\n{case.comment()}\n")
+        functions = list(functions_in(client.request("textDocument/documentSymbol", textDocument=document) or []))
+        if functions:
+            function = chooser.choice(functions)
+            start = time.perf_counter()
+            hover = client.request(
+                "textDocument/hover", textDocument=document, position=function["selectionRange"]["start"]
+            )
+            elapsed = 1000 * (time.perf_counter() - start)
+            yield function["name"] == case.entry, elapsed if json.dumps(hover).count("define ") >= 2 else None
+        client.send(method="textDocument/didClose", params={"textDocument": document})
+    client.close()
+
+
+def cpu_seconds(commands: list[tuple[list[str], Path]]) -> float:
+    before = os.times()
+    for command, directory in commands:
+        subprocess.run(command, cwd=directory, capture_output=True, check=False)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def report_previews(tool: list[str], cases: list[Case], scratch: Path) -> bool:
+    hovers = list(first_previews(tool, cases, scratch))
+    times = [elapsed for _, elapsed in hovers if elapsed is not None]
+    entries = [elapsed for is_entry, elapsed in hovers if is_entry and elapsed is not None]
+    print(f"previews: {len(times)} of {len(hovers)} hovers showed both views")
+    for name, sample in (("any function", times), ("entry points", entries)):
+        if len(sample) > 1:
+            median, slow = statistics.median(sample), statistics.quantiles(sample, n=10, method="inclusive")[-1]
+            print(f"  {name}: median {median:.0f} ms, 90th percentile {slow:.0f} ms")
+    return bool(times) and statistics.median(times) < PREVIEW_MILLISECONDS
+
+
+def report_cpu(tool: list[str], dxc: Path, cases: list[Case], scratch: Path) -> bool:
+    ours, theirs = ([scratch / f"{name}{number}.ll" for number in range(len(cases))] for name in ("ours", "dxc"))
+    entries = [
+        {"directory": str(case.directory), "file": str(case.file), "output": str(output)}
+        | {"arguments": ["dxc", *case.flags, str(case.file)]}
+        for case, output in zip(cases, ours, strict=True)
+    ]
+    database = scratch / "compile_commands.json"
+    database.write_text(json.dumps(entries), encoding="utf-8")
+    our_seconds = cpu_seconds([([*tool, "emit", "dxil", "-p", str(database)], scratch)])
+    pairs = zip(cases, theirs, strict=True)
+    their_seconds = cpu_seconds(
+        [([str(dxc), *case.flags, str(case.file), "-Fc", str(output)], case.directory) for case, output in pairs]
+    )
+    for name, seconds, outputs in (("hlsl-ls", our_seconds, ours), ("dxc", their_seconds, theirs)):
+        print(f"{name}: {sum(map(Path.exists, outputs))} of {len(cases)} lowered in {seconds:.1f} s of CPU")
+    if not their_seconds:
+        raise SystemExit("this system does not report the CPU time of child processes")
+    print(f"  ratio {our_seconds / their_seconds:.2f}")
+    return any(map(Path.exists, ours)) and our_seconds <= CPU_RATIO * their_seconds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("manifest", type=Path, help="a suite: one JSON object a line, with root, file, args and dxil")
+    parser.add_argument("--dxc", type=Path, help="the compiler to compare with; without it only previews are timed")
+    parser.add_argument("--corpus", type=Path, default=os.environ.get("HLSL_CORPUS", "~/.cache/hlsl-corpus"))
+    parser.add_argument("--tool", type=shlex.split, default="hlsl-ls", help="the command under test")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth case")
+    parser.add_argument("--no-previews", action="store_true", help="only compare the CPU time")
+    options = parser.parse_args()
+    cases = read_cases(options.manifest, options.corpus.expanduser().resolve())[:: options.every]
+    if absent := [case.file for case in cases if not case.file.exists()]:
+        parser.error(f"{len(absent)} shaders are missing, such as {absent[0]}")
+    with tempfile.TemporaryDirectory() as scratch:
+        met = options.no_previews or report_previews(options.tool, cases, Path(scratch))
+        if options.dxc:
+            met &= report_cpu(options.tool, options.dxc.resolve(), cases, Path(scratch))
+    print(f"targets ({PREVIEW_MILLISECONDS} ms, {CPU_RATIO} times): {'met' if met else 'missed'}")
+    return int(not met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
