@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -62,6 +62,10 @@ def _naming_words(arguments: Sequence[str]) -> list[str]:
         for before, word in pairs
         if not {before[:2], word[:2]} & {"-F", "/F", "-o"} and word not in ("-D", "-E", "-T", "/D", "/E", "/T")
     ]
+
+
+def defining(macros: Iterable[str]) -> tuple[str, ...]:
+    return tuple(word for macro in macros for word in ("-D", macro))
 
 
 def mistake(location: Location, message: str) -> Report:

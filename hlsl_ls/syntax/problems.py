@@ -1,5 +1,6 @@
 """Syntax errors, and their wording."""
 
+from difflib import get_close_matches
 from typing import Final, NamedTuple
 
 from tree_sitter import Node as TreeNode
@@ -41,6 +42,11 @@ _UNSUPPORTED: Final = {
     "'": "missing terminating ' character",
     '"': "missing terminating '\"' character",
 }
+_COMMON_MODIFIERS: Final = (
+    *("const", "static", "unsigned", "uniform", "inout", "inline", "groupshared", "row_major", "column_major"),
+    *("nointerpolation", "noperspective", "linear", "centroid", "precise", "globallycoherent", "export", "triangle"),
+)
+_SHORTEST_FALSE_MODIFIER: Final = 4
 _INDIRECTIONS: Final = {"*": "pointers", "&": "references", "&&": "references"}
 
 
@@ -49,6 +55,15 @@ def describe_token(found: str) -> str | None:
     if found in UNUSED_KEYWORDS:
         return f"'{found}' is a reserved keyword in HLSL"
     return _UNSUPPORTED.get(found)
+
+
+def describe_false_modifier(word: str) -> str | None:
+    """The message for a word before a type, if it is a misspelt modifier or looks like a macro that is not defined."""
+    if len(word) < _SHORTEST_FALSE_MODIFIER or word in _COMMON_MODIFIERS or not word.isidentifier():
+        return None
+    for meant in get_close_matches(word, _COMMON_MODIFIERS, 1, 0.8):
+        return f"unknown type name '{word}'; did you mean '{meant}'?"
+    return f"unknown type name '{word}'" if word.isupper() else None
 
 
 def describe_surplus(found: str) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from hlsl_ls.syntax._binding import recognize
+from hlsl_ls.syntax.problems import describe_false_modifier
 
 _MOST_REPAIRS: Final = 40
 _MOST_CLOSERS: Final = 12
@@ -32,6 +33,10 @@ _TOKEN: Final = re.compile(
 _INTO_NEXT_STATEMENT: Final = re.compile(rb"[;{] *(?:\w+|[^ ]) *(?:\w+|[^ ])")
 # Pieces have no line breaks, but these betray one: a struct's end or a dot before the token, or a type and a name.
 _STARTS_LINE: Final = re.compile(rb"(?<=})|(?<=[}.] )|(?:u?int|float|half|bool)[1-4x]* [A-Za-z_]")
+_WORDS_OF_DECLARATION: Final = re.compile(
+    rb"(?:^|[;{}(,\]]) *(?:(?:const|static|in|out) )?(\w+) (?:[\w:]+(?:<[^;()]*>)? ?)?$"
+)
+_LONGEST_TYPE: Final = 120
 _VISIBLE: Final = re.compile(rb"[^ ]|$", re.S)
 
 
@@ -83,6 +88,7 @@ def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
             if count > 1 and position + last_start > editable_from:
                 before = recognize(stack, text[position:], last_start)[1]
                 edits += _statement_ends_at(text, before, position + last_start)
+            edits += _without_false_modifier(text, stack, position, found)
             edits = [edit for edit in edits if _suits_braces(edit, unclosed_braces)]
             # If nothing helps yet, drop the token and look again.
             edit = _best(text, edits, found) or _Edit(0, after, (), found, _after_token(text, found))
@@ -152,6 +158,17 @@ def _statement_ends_at(text: bytes, stack: bytes, start: int) -> Iterator[_Edit]
         yield _Edit(0 if _STARTS_LINE.match(text, start) else _cost(tokens) + 0.1, stack, tokens, start, start)
 
 
+def _without_false_modifier(text: bytes, stack: bytes, position: int, found: int) -> Iterator[_Edit]:
+    """In `conts float x` the mistake lies a word or two before the rejected token. `stack` is as at `position`."""
+    words = _WORDS_OF_DECLARATION.search(text, max(position, found - _LONGEST_TYPE), found)
+    if words is None or not describe_false_modifier(words[1].decode()):
+        return
+    start, resume = words.start(1), _after_token(text, words.start(1))
+    # `VS_OUT result x = 1;` has only lost a semicolon.
+    if not words[1].isupper() or resume == found or _STARTS_LINE.match(text, resume):
+        yield _Edit(-1, recognize(stack, text[position:], start - position)[1], (), start, resume)
+
+
 def _suits_braces(edit: _Edit, unclosed: int) -> bool:
     """A wrong brace shows only far away, so one is inserted only if the text as a whole lacks it."""
     added = edit.tokens.count(b"}") - edit.tokens.count(b"{")
@@ -184,7 +201,7 @@ def _best(text: bytes, edits: list[_Edit], found: int) -> _Edit | None:
         price = edit.cost * _TOKENS_PER_COST
         if _COUNTED_TOKENS + _STATEMENT_BONUS - price <= best_score:
             break
-        progress = _progress(text, edit) - (edit.resume < found)
+        progress = _progress(text, edit) - (edit.found < found)
         if progress > 0 and progress - price > best_score:
             best, best_score = edit, progress - price
     return best

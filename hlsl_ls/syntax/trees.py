@@ -6,7 +6,13 @@ from tree_sitter import Node as TreeNode
 from tree_sitter import Parser, Tree
 
 from hlsl_ls.syntax.language import LANGUAGE
-from hlsl_ls.syntax.problems import SyntaxProblem, describe_missing, describe_surplus, describe_token
+from hlsl_ls.syntax.problems import (
+    SyntaxProblem,
+    describe_false_modifier,
+    describe_missing,
+    describe_surplus,
+    describe_token,
+)
 from hlsl_ls.syntax.repair import Repair, is_valid, mend, token_at
 
 # The grammar starts at declarations, so bodies and expressions are parsed inside these.
@@ -76,7 +82,9 @@ def _explain(repair: Repair, source: bytes, tree: Tree) -> SyntaxProblem:
     if message := describe_token(found):
         return SyntaxProblem(start, end, message)
     if not repair.tokens:
-        return SyntaxProblem(start, end, describe_surplus(found))
+        is_before_type = token_at(source, repair.resume).decode().isidentifier()
+        message = describe_false_modifier(found) if is_before_type else None
+        return SyntaxProblem(start, end, message or describe_surplus(found))
     first = repair.tokens[0].decode()
     token = tree.root_node.descendant_for_byte_range(repair.offset + 1, repair.offset + 1 + len(first))
     if token is None or token.byte_range != (repair.offset + 1, repair.offset + 1 + len(first)):

@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.project.layers import Contribution, Layer
+from hlsl_ls.project.layers import Contribution, Layer, defining
 from hlsl_ls.source.places import Location
 from hlsl_ls.source.text import SourceFile
 
 _SKIPPED: Final = r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\r\n]*"'
 _BLOCK: Final = re.compile(
-    rf"{_SKIPPED}|(?P<brace>[{{}}])|\b(?P<dialect>HLSL|CG)(?P<kind>PROGRAM|INCLUDE)\b"
-    rf"(?P<code>.*?)(?:^[ \t]*END(?:HLSL|CG)\b|(?<=[\s;}}])END(?:HLSL|CG)\b(?=[\s}}]*$)|\Z)",
-    re.S | re.M,
+    r'"(?i:LightMode)"\s*=\s*"(?P<light_mode>\w+)"'
+    rf"|{_SKIPPED}|(?P<brace>[{{}}])|\b(?P<dialect>HLSL|CG)(?P<kind>PROGRAM|INCLUDE)\b"
+    rf"(?P<code>(?:{_SKIPPED}|(?!END(?:HLSL|CG)\b)\w+|\W)*+)",
+    re.S,
 )
 _DIRECTIVE: Final = re.compile(
     rf'#[ \t]*(?:pragma[ \t]+(?P<pragma>[\w \t=.-]+)|include_with_pragmas[ \t]*"(?P<name>[^"\r\n]+)")|{_SKIPPED}', re.S
@@ -32,7 +33,25 @@ _KEYWORD_SET: Final = re.compile(
     r"(multi_compile|shader_feature)(_local)?(_(vertex|fragment|hull|domain|geometry|raytracing))?"
 )
 _DEFAULT_TARGET: Final = "25"
+_KEYWORDS_OF_SHORTCUT: Final = {
+    "multi_compile_fwdbase": ["DIRECTIONAL"],
+    "multi_compile_fwdadd": ["POINT", "SPOT", "DIRECTIONAL"],
+    "multi_compile_fwdadd_fullshadows": ["POINT", "SPOT", "DIRECTIONAL"],
+    "multi_compile_lightpass": ["POINT", "SPOT", "DIRECTIONAL"],
+    "multi_compile_shadowcaster": ["SHADOWS_DEPTH", "SHADOWS_CUBE"],
+    "multi_compile_fog": ["_", "FOG_LINEAR", "FOG_EXP", "FOG_EXP2"],
+    "multi_compile_instancing": ["_", "INSTANCING_ON"],
+}
 _INCLUDED_IN_CG: Final = ("HLSLSupport.cginc", "UnityShaderVariables.cginc")
+# Without these, HLSLSupport.cginc falls back on Direct3D 9's semantics.
+_MACROS_IN_CG: Final = ("SV_Target=SV_Target", "SV_Depth=SV_Depth")
+# What the code that Unity generates around a surface function provides.
+_INCLUDED_IN_SURFACE: Final = ("UnityCG.cginc", "Lighting.cginc", "UnityPBSLighting.cginc")
+_MACROS_IN_SURFACE: Final = (
+    "INTERNAL_DATA=",
+    "WorldReflectionVector(data,normal)=data.worldRefl",
+    "WorldNormalVector(data,normal)=normal",
+)
 
 # (include name, includer) to the file.
 Reader = Callable[[str, str], SourceFile | None]
@@ -50,11 +69,17 @@ class Program(NamedTuple):
     regions: tuple[_Range, ...] | None
     is_cg: bool
     pragmas: list[Pragma]
+    light_mode: str | None = None
 
     def layers(self) -> list[Layer]:
         layers = [Layer("ShaderLab", fields=(("regions", self.regions),))] if self.regions is not None else []
         if self.is_cg:
-            layers.append(Layer("ShaderLab", fields=(("forced_includes", _INCLUDED_IN_CG),)))
+            layers.append(Layer("CGPROGRAM", defining(_MACROS_IN_CG), fields=(("forced_includes", _INCLUDED_IN_CG),)))
+        for location, words in self.pragmas:
+            if words[0] == "surface":
+                layers.append(
+                    Layer(location, defining(_MACROS_IN_SURFACE), fields=(("forced_includes", _INCLUDED_IN_SURFACE),))
+                )
         return layers + entry_layers(self.pragmas)
 
     def unity_layers(self, keyword: str | None) -> list[Layer]:
@@ -63,7 +88,8 @@ class Program(NamedTuple):
         is_compute = any(words[0] == "kernel" for _, words in self.pragmas)
         macros = ["SHADER_STAGE_COMPUTE", "SHADER_TARGET=50"] if is_compute else [f"SHADER_TARGET={_DEFAULT_TARGET}"]
         macros += [f"SHADER_TARGET={target}" for target in targets]
-        layers = [Layer("Unity project", tuple(word for macro in macros for word in ("-D", macro)))]
+        macros += [f"UNITY_PASS_{self.light_mode.upper()}"] if self.light_mode else []
+        layers = [Layer("Unity project", defining(macros))]
         for location, keywords in self.keyword_sets():
             chosen = keyword if keyword in keywords else keywords[0]
             if chosen.strip("_"):
@@ -73,7 +99,9 @@ class Program(NamedTuple):
     def keyword_sets(self) -> Iterator[tuple[Location, list[str]]]:
         """The default comes first; underscores stand for no keyword."""
         for location, (name, *keywords) in self.pragmas:
-            if keywords and _KEYWORD_SET.fullmatch(name):
+            if name in _KEYWORDS_OF_SHORTCUT:
+                yield location, _KEYWORDS_OF_SHORTCUT[name]
+            elif keywords and _KEYWORD_SET.fullmatch(name):
                 yield location, ["_", *keywords] if name == "shader_feature" or len(keywords) == 1 else keywords
 
 
@@ -81,7 +109,7 @@ def entry_layers(pragmas: Sequence[Pragma]) -> list[Layer]:
     layers = []
     for location, (name, *rest) in pragmas:
         if name in _STAGE_OF_PRAGMA and rest:
-            macros = tuple(word for macro in rest[1:] for word in ("-D", macro)) if name == "kernel" else ()
+            macros = defining(rest[1:]) if name == "kernel" else ()
             layers.append(Layer(location, macros, fields=(("entry_hints", ((rest[0], _STAGE_OF_PRAGMA[name]),)),)))
     return layers
 
@@ -89,8 +117,10 @@ def entry_layers(pragmas: Sequence[Pragma]) -> list[Layer]:
 def programs(file: SourceFile, read: Reader) -> list[Program]:
     if file.path.lower().endswith(".shader"):
         return [
-            Program(regions, is_cg, [pragma for region in regions for pragma in _pragmas(file, region, read, set())])
-            for regions, is_cg in _blocks(file.text)
+            Program(
+                regions, is_cg, [pragma for region in regions for pragma in _pragmas(file, region, read, set())], mode
+            )
+            for regions, is_cg, mode in _blocks(file.text)
         ] or [Program((), False, [])]
     pragmas = list(_pragmas(file, (0, len(file.text)), read, set())) if "pragma" in file.text else []
     # Kernels that are given the same macros can be checked together.
@@ -102,13 +132,16 @@ def programs(file: SourceFile, read: Reader) -> list[Program]:
     return [Program(None, False, others + group) for group in kernels.values() or [[]]]
 
 
-def _blocks(text: str) -> list[tuple[tuple[_Range, ...], bool]]:
+def _blocks(text: str) -> list[tuple[tuple[_Range, ...], bool, str | None]]:
     """Each program, behind the include blocks of its dialect in the braces around it, wherever they stand there."""
     scope: tuple[int, ...] = ()
     blocks = []
+    light_modes = {}
     for match in _BLOCK.finditer(text):
         if match["brace"]:
             scope = (*scope, match.start())[-64:] if match["brace"] == "{" else scope[:-1]
+        elif match["light_mode"]:
+            light_modes[scope[:-1]] = match["light_mode"]
         elif match["kind"]:
             blocks.append((match, scope))
     includes = [(match, scope) for match, scope in blocks if match["kind"] == "INCLUDE"]
@@ -124,7 +157,7 @@ def _blocks(text: str) -> list[tuple[tuple[_Range, ...], bool]]:
         ]
         used |= {match.start() for match in ahead}
         ordered = [*ahead, block] if block["kind"] == "PROGRAM" else sorted([*ahead, block], key=re.Match.start)
-        found.append((tuple(match.span("code") for match in ordered), block["dialect"] == "CG"))
+        found.append((tuple(match.span("code") for match in ordered), block["dialect"] == "CG", light_modes.get(scope)))
     return found
 
 

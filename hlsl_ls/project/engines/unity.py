@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
-from hlsl_ls.project.layers import Layer, read_if_possible
+from hlsl_ls.project.layers import Layer, defining, read_if_possible
 from hlsl_ls.project.paths import absolute, ancestors, subfolders
 from hlsl_ls.project.sources.json_files import read_json
 from hlsl_ls.source.files import Files
@@ -20,6 +20,13 @@ _HUB_INCLUDE_FOLDERS: Final = (
     "C:/Program Files/Unity/Hub/Editor/{}/Editor/Data/CGIncludes",
     "/Applications/Unity/Hub/Editor/{}/Unity.app/Contents/CGIncludes",
     "~/Unity/Hub/Editor/{}/Editor/Data/CGIncludes",
+)
+# Unity compiles with FXC unless told otherwise.
+_LIKE_FXC: Final = ("-HV", "2018", "-Gec")
+# A desktop build for Direct3D 11, at the highest graphics tier.
+_MACROS: Final = (
+    *("SHADER_API_D3D11", "SHADER_API_DESKTOP", "UNITY_PBS_USE_BRDF1", "UNITY_ENABLE_REFLECTION_BUFFERS"),
+    *("UNITY_SPECCUBE_BOX_PROJECTION", "UNITY_SPECCUBE_BLENDING", "UNITY_ENABLE_DETAIL_NORMALMAP"),
 )
 # These come with the editor, which need not be installed.
 _BUILT_IN_INCLUDES: Final = (
@@ -60,7 +67,7 @@ def unity_layer(files: Files, project: UnityProject) -> Layer:
     generated = _BUILT_IN_INCLUDES + (() if has_cache else ("Packages/com.unity.*",))
     return Layer(
         "Unity project",
-        ("-HV", "2018", "-D", "SHADER_API_D3D11=1", "-D", f"UNITY_VERSION={_number(project.version)}", *includes),
+        (*_LIKE_FXC, *defining([f"UNITY_VERSION={_number(project.version)}", *_MACROS]), *includes),
         project.folder,
         (("virtual_folders", mappings), ("generated_includes", generated), ("forced_includes", (_PRELUDE,))),
     )

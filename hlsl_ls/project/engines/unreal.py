@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from hlsl_ls.project.layers import Layer, read_if_possible
+from hlsl_ls.project.layers import Layer, defining, read_if_possible
 from hlsl_ls.project.paths import ancestors, entries, subfolders
 from hlsl_ls.source.files import Files
 
@@ -39,7 +39,7 @@ def unreal_layer(files: Files, folder: str) -> Layer:
     generated = ("/Engine/Generated/*", "/ShaderAutogen/*", "/Platform/*") if engine else ("/Engine/*",)
     return Layer(
         "Unreal layout",
-        tuple(word for macro in _MACROS for word in ("-D", macro)),
+        defining(_MACROS),
         fields=(("virtual_folders", mappings), ("generated_includes", generated)),
     )
 
