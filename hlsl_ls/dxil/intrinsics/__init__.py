@@ -2,5 +2,6 @@
 
 from hlsl_ls.dxil.intrinsics.checks import check_operands
 from hlsl_ls.dxil.intrinsics.dispatch import lower_call
+from hlsl_ls.dxil.intrinsics.helper_lanes import emulate_helper_lanes
 
-__all__ = ["check_operands", "lower_call"]
+__all__ = ["check_operands", "emulate_helper_lanes", "lower_call"]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
 
 from hlsl_ls.dxil.intrinsics.scalars import Scalars, is_constant
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
 from hlsl_ls.ir.types import HALF, I16, I32, FloatType
-from hlsl_ls.ir.values import Value, constant
+from hlsl_ls.ir.values import Constant, Value, constant
 from hlsl_ls.passes.storage import Flat
 
 _EXPONENT_BITS: Final = 0x7F800000
@@ -25,6 +26,11 @@ def each(formula: Callable[..., Value]) -> Lowering:
 
 
 def power(on: Scalars, base: Value, exponent: Value) -> Value:
+    if is_constant(exponent, 0):
+        return constant(base.type, 1)
+    if isinstance(base, Constant) and isinstance(exponent, Constant):
+        with suppress(ValueError, OverflowError):
+            return constant(base.type, math.pow(base.value, exponent.value))
     if is_constant(exponent, 2):
         return on.mul(base, base)
     return on.op("Exp", on.mul(on.op("Log", base), exponent))
