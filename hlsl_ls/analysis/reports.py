@@ -11,7 +11,7 @@ from hlsl_ls.analysis.positions import Origin
 from hlsl_ls.analysis.severities import Severities
 from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.diagnostics.entries import MISSING_ENTRY
-from hlsl_ls.diagnostics.preprocessor import TOO_MANY_INSTANCES, UNCLOSED_BRACE
+from hlsl_ls.diagnostics.preprocessor import UNCLOSED_BRACE
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Report, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
 from hlsl_ls.preprocess.events import Include
@@ -21,7 +21,7 @@ from hlsl_ls.sema.symbols import Function
 from hlsl_ls.source.places import Location, Piece, Place
 from hlsl_ls.source.text import SourceFile
 
-_LIKELY_MACRO = re.compile(r"\b(?!SV_)[A-Z][A-Z\d]*_[A-Z\d_]+\b")
+_LIKELY_MACRO = re.compile(r"\b(?!SV_)[A-Z][A-Z\d]*_[A-Z\d_]+\b|\b[A-Z][A-Z\d]{3,} ?\(")
 
 
 def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: bool = True) -> list[Report]:
@@ -115,9 +115,6 @@ def _of_bodies(unit: Unit, only: SourceFile | None) -> Iterator[Diagnostic]:
         function, requests = pending.pop()
         checked = unit.checked(function)
         if checked is None:
-            if function is unit.runaway_instance:
-                message = f"instantiating '{function.name}' passes the limit of template depth or of instances"
-                yield Diagnostic(TOO_MANY_INSTANCES, function.place, message, requests[-1:])
             continue
         if checked.diagnostics:
             yield from (

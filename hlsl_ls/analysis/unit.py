@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_ls import limits
 from hlsl_ls.analysis import positions
 from hlsl_ls.analysis.declarations import Declarations
 from hlsl_ls.analysis.macro_index import MacroIndex
@@ -67,9 +66,6 @@ class Unit:
         self._macros = preprocessed.macros
         self._checker = checker
         self._checked: dict[Function, CheckedBody | None] = {}
-        self._instance_depths: dict[Function, int] = {}
-        # The first instance that was left unchecked for passing a limit.
-        self.runaway_instance: Function | None = None
 
     def lookup(self, name: str) -> tuple[Symbol, ...]:
         return self.declarations.table[name]
@@ -93,14 +89,8 @@ class Unit:
 
     def checked(self, function: Function) -> CheckedBody | None:
         if function not in self._checked:
-            depth = self._instance_depths.get(function, 0)
-            if depth > limits.TEMPLATE_DEPTH or (depth and len(self._instance_depths) > limits.TEMPLATE_INSTANCES):
-                self.runaway_instance = self.runaway_instance or function
-                return None
             definition = self.definition(function)
-            checked = self._checked[function] = self._check(definition) if definition else None
-            for needed in checked.body.functions if checked else ():
-                self._instance_depths.setdefault(needed, depth + 1)
+            self._checked[function] = self._check(definition) if definition else None
         return self._checked[function]
 
     def _check(self, function: Function) -> CheckedBody | None:

@@ -75,9 +75,3 @@ INTERNAL_ERROR: Final = Rule(
     "hlsl-ls failed on this declaration or function, which is left unchecked. It says nothing about the shader.",
     "",
 )
-TOO_MANY_INSTANCES: Final = Rule(
-    "too-many-instances",
-    Severity.ERROR,
-    "Function templates instantiate each other without end.",
-    "template <int N> int count() { return count<N + 1>(); }\nexport int first() { return count<0>(); }",
-)
