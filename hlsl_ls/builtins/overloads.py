@@ -92,19 +92,22 @@ def _overload(intrinsic: Intrinsic, choice: _Choice) -> Overload:
     return Overload(_spelling(intrinsic.result, choice), intrinsic.name, tuple(parameters))
 
 
+def _is_any_int(pattern: Pattern) -> bool:
+    return pattern.elements is not None and pattern.elements.name.startswith("any_int")
+
+
 def _scalar_choices(intrinsic: Intrinsic, native_16_bit: bool) -> Iterator[dict[Elements, str]]:
     """`T` varies; so does the destination of an atomic operation, and its other integers follow it."""
     varying = [
         parameter.pattern.elements
         for parameter in intrinsic.parameters
-        if parameter.pattern.variable == "T" or parameter.direction is Direction.REF
+        if parameter.pattern.variable == "T" or parameter.direction is Direction.REF or _is_any_int(parameter.pattern)
     ]
     leader = varying[0] if varying else None
     if leader is None:
         yield {}
         return
-    sets = {pattern.elements for pattern in _patterns(intrinsic) if pattern.elements}
-    followers = [elements for elements in sets if elements.name.startswith("any_int")]
+    followers = [pattern.elements for pattern in _patterns(intrinsic) if pattern.elements and _is_any_int(pattern)]
     for scalar in scalar_types(leader, native_16_bit):
         yield dict.fromkeys([leader, *followers], scalar)
 
