@@ -59,7 +59,7 @@ def process_factors(site: Site) -> Flat:
             site.write(rounded, [partitioning.round_up(partitioning.clamp(site.scalar(raw)))])
         return []
     site.write("roundedEdges", [partitioning.round_up(partitioning.clamp(edge)) for edge in site.leaves("edges")])
-    edges = [site.maximum(edge, 2.0**-126) for edge in site.leaves("edges")]
+    edges = [site.maximum(edge, 1) for edge in site.leaves("edges")]
     scales = [site.clamp(scale, 0, 1) for scale in site.leaves("insideScale")]
     inside = list(map(partitioning.clamp, map(site.mul, _combine(site, edges, site.name[-3:]), scales)))
     if partitioning.name == "fractional_odd":
