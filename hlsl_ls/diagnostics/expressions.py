@@ -207,3 +207,48 @@ MESH_OUTPUT_ACCESS: Final = Rule(
     "A mesh shader's output arrays cannot be read, and each element of its `indices` is written as a whole.",
     "void f(out indices uint3 triangles[1]) { triangles[0].x = 0; }",
 )
+CONFUSING_PRECEDENCE: Final = Rule(
+    "confusing-precedence",
+    _WARNING,
+    "Operators are mixed whose order is easily mistaken, as in `a & b == c` or `a + flag ? b : c`. "
+    "Parentheses say what is meant.",
+    "bool f(uint a) { return a & 1 == 0; }",
+    flag="parentheses",
+)
+ASSIGNMENT_AS_CONDITION: Final = Rule(
+    "assignment-as-condition",
+    _WARNING,
+    "A condition is an assignment, where `==` may be meant. A second pair of parentheses says that it is not.",
+    "void f(int a) { if (a = 1) a = 2; }",
+    flag="parentheses",
+)
+BITWISE_AND_WITHIN_OR: Final = Rule(
+    "bitwise-and-within-or",
+    _WARNING,
+    "`&` stands within `|`, with no parentheses to show that it comes first.",
+    "uint f(uint a, uint b, uint c) { return a & b | c; }",
+    flag="bitwise-op-parentheses",
+    quiet_in_macros=True,
+)
+SUM_WITHIN_SHIFT: Final = Rule(
+    "sum-within-shift",
+    _WARNING,
+    "`+` or `-` stands within a shift, with no parentheses to show that it comes first.",
+    "uint f(uint a, uint b) { return a << b + 1; }",
+    flag="shift-op-parentheses",
+)
+LOGICAL_AND_WITHIN_OR: Final = Rule(
+    "logical-and-within-or",
+    _WARNING,
+    "`&&` stands within `||`, with no parentheses to show that it comes first.",
+    "bool f(bool a, bool b, bool c) { return a && b || c; }",
+    flag="logical-op-parentheses",
+    quiet_in_macros=True,
+)
+BOOLEAN_SWITCH: Final = Rule(
+    "boolean-switch",
+    _WARNING,
+    "A `switch` looks at a bool, for which `if` is meant.",
+    "void f(bool b) { switch (b) { default: break; } }",
+    flag="switch-bool",
+)

@@ -2,7 +2,7 @@
 
 from hlsl_ls.sema.expressions.checker import check_expression, check_unevaluated
 from hlsl_ls.sema.expressions.coherence import check_coherence
-from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided
+from hlsl_ls.sema.expressions.constants import evaluate, fold, is_undecided, obstacle_to_constant
 from hlsl_ls.sema.expressions.conversions import convert, initialize
 from hlsl_ls.sema.expressions.positions import (
     as_condition,
@@ -32,4 +32,5 @@ __all__ = [
     "fold",
     "initialize",
     "is_undecided",
+    "obstacle_to_constant",
 ]

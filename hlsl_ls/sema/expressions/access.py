@@ -11,7 +11,7 @@ from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import names, shapes, swizzles
 from hlsl_ls.sema.expressions.constants import evaluate, fold
-from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
+from hlsl_ls.sema.expressions.conversions import coerce, convert, invalid, reject
 from hlsl_ls.sema.expressions.literals import as_characters, settle
 from hlsl_ls.sema.symbols import Field, Parameter, Symbol
 from hlsl_ls.sema.tree import READ_ONLY, VALUE, WRITABLE, Expression
@@ -131,7 +131,7 @@ def subscript(context: Context, node: nodes.Subscript, base: Expression, index: 
         return reject(context, rules.INVALID_SUBSCRIPT, node, message, base, index)
     if isinstance(type_, VectorType):
         _check_whole_indices(context, node, base)
-    index = _position(context, index)
+    index = _position(context, index, isinstance(type_, ArrayType))
     value = evaluate(index)
     if value and (value[0] < 0 or (length is not None and value[0] >= length)):
         message = f"{what} index {value[0]} is out of bounds for '{type_}'"
@@ -139,16 +139,16 @@ def subscript(context: Context, node: nodes.Subscript, base: Expression, index: 
     return tree.Index(element, node.start, node.end, base, index, base.access)
 
 
-def _position(context: Context, index: Expression) -> Expression:
+def _position(context: Context, index: Expression, is_array: bool) -> Expression:
     type_ = index.type
     if isinstance(type_, ScalarType) and type_.is_integer:
         return settle(index) if type_.is_literal else index
     if type_.is_unknown:
         return index
     number = shapes.as_numeric(type_)
-    if number is None or number.count != 1:
+    if number is None or number.count != 1 or (is_array and number is not number.scalar):
         return reject(context, rules.INVALID_SUBSCRIPT, index, f"the index must be an integer, not '{type_}'", index)
-    return convert(context, index, UINT)
+    return coerce(index, UINT) if is_array else convert(context, index, UINT)
 
 
 def object_subscript(

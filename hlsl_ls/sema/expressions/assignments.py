@@ -8,7 +8,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import operators, shapes
 from hlsl_ls.sema.expressions.coherence import check_coherence, modifiers_of
-from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_loss
+from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_narrowing
 from hlsl_ls.sema.symbols import Storage, Variable
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import BOOL, EnumType, NumericType, with_scalar
@@ -77,6 +77,8 @@ def _update(context: Context, node: nodes.Assignment, target: Expression, value:
         left = right = target.type.underlying
     if left is None or right is None:
         problem = operators.refusal(node.operator, value.type if left else target.type)
+    elif isinstance(target.type, EnumType) and value.type is not target.type:
+        problem = f"cannot implicitly convert from '{value.type}' to '{target.type}'"
     elif left.scalar is BOOL and operator not in ("&", "|", "^"):
         problem = f"operator '{node.operator}' cannot change a bool"
     else:
@@ -92,7 +94,7 @@ def _update(context: Context, node: nodes.Assignment, target: Expression, value:
     if value.type is not working:
         return invalid(node, target, value)
     if working is not left:
-        warn_of_loss(context, value, working, left, None)
+        warn_of_narrowing(context, value, working, left, (value.start, value.end))
     return tree.Update(target.type, node.start, node.end, operator, target, value, False)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import access, assignments, calls, construction, literals, names, operators
+from hlsl_ls.sema.expressions import access, assignments, calls, construction, literals, names, operators, precedence
 from hlsl_ls.sema.expressions.conversions import invalid, reject
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import ERROR, ObjectType, StructType, Type
@@ -49,10 +49,6 @@ def _unary(context: Context, node: nodes.Unary) -> Expression:
         return invalid(node, operand)
     if node.operator in ("++", "--"):
         return assignments.step(context, node, operand)
-    if type(operand.type) is StructType:
-        at = node.start, node.start + 1
-        if (call := calls.call_operator(context, node, node.operator, at, operand, [])) is not None:
-            return call
     return operators.unary(context, node, operand)
 
 
@@ -66,6 +62,8 @@ def _binary(context: Context, node: nodes.Binary) -> Expression:
             return call
     if node.operator == ",":
         return operators.comma(node, left, right)
+    if node.operator in precedence.SUSPECTS:
+        precedence.check_binary(context, node, left, right)
     return operators.binary(context, node, left, right)
 
 
@@ -79,6 +77,7 @@ def _assignment(context: Context, node: nodes.Assignment) -> Expression:
 
 def _conditional(context: Context, node: nodes.Conditional) -> Expression:
     condition = check_expression(context, node.condition)
+    precedence.check_conditional(context, node, condition)
     then = check_expression(context, node.then)
     return operators.conditional(context, node, condition, then, check_expression(context, node.otherwise))
 

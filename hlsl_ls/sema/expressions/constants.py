@@ -150,6 +150,27 @@ def _intrinsic(node: tree.IntrinsicCall) -> Leaves | None:
     return (min(values) if name == "min" else max(values),)
 
 
+def obstacle_to_constant(expression: tree.Expression, allow_floats: bool) -> str | None:
+    """Why DXC does not take it where the language needs an integer constant, although it has a value."""
+    pending: list[tree.Node] = [expression]
+    seen = set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tree.Reference) and (variable := node.variable) not in seen:
+            seen.add(variable)
+            type_ = variable.type
+            if not isinstance(type_, (ScalarType, EnumType)) or (
+                isinstance(type_, ScalarType) and type_.is_float and not allow_floats
+            ):
+                return f"cannot depend on '{variable.name}': a '{type_}' is no integer constant, even if it is const"
+            pending += filter(None, [variable.initializer])
+        elif isinstance(node, (tree.Conditional, tree.ShortCircuit)):
+            pending.append(node.children()[0])  # The rest may never be evaluated.
+        elif not isinstance(node, tree.Constant):
+            pending += node.children()
+    return None
+
+
 def is_undecided(expression: tree.Expression) -> bool:
     """Whether an earlier error or a template parameter may be why it has no value."""
     for node in tree.walk(expression):

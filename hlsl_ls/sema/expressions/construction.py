@@ -10,7 +10,6 @@ from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import arithmetic, shapes
-from hlsl_ls.sema.expressions.access import opened
 from hlsl_ls.sema.expressions.constants import cast_leaves
 from hlsl_ls.sema.expressions.conversions import (
     apply,
@@ -24,7 +23,7 @@ from hlsl_ls.sema.expressions.conversions import (
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.layout import Packing, layout_of
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import ArrayType, MatrixType, NumericType, ScalarType, StructType, Type
+from hlsl_ls.sema.types import ArrayType, EnumType, MatrixType, NumericType, ScalarType, StructType, Type
 from hlsl_ls.syntax import nodes
 
 
@@ -84,12 +83,14 @@ def construct(context: Context, node: nodes.Call, target: Type, arguments: list[
     ):
         address = convert(context, arguments[0], types.UINT64)
         return tree.Convert(target, node.start, node.end, address, tree.Conversion.LEAFWISE)
-    if len(arguments) == 1 and not isinstance(target, NumericType):
+    if len(arguments) == 1 and not isinstance(target, NumericType) and arguments[0].type is target:
         return cast(context, node, arguments[0], target)
-    if isinstance(target, StructType):
+    if isinstance(target, StructType) and len(arguments) > 1:
         message = f"constructors are only defined for numeric types, not for '{target}'"
         return reject(context, rules.INVALID_CONSTRUCTOR, node, message, *arguments)
-    if len(arguments) == 1 and isinstance(target, ScalarType) and shapes.leaf_count(arguments[0].type) == 1:
+    if len(arguments) == 1 and isinstance(target, ScalarType) and isinstance(arguments[0].type, (ScalarType, EnumType)):
+        if isinstance(arguments[0], tree.Constant) and isinstance(arguments[0].leaves[0], float):
+            warn_of_changed_value(context, arguments[0], target)
         return cast(context, node, arguments[0], target)
     return flatten(context, node, target, arguments, (arguments[0].start, arguments[-1].end))
 
@@ -100,7 +101,7 @@ def flatten(
     """Fills `target` with the leaves of `parts`, which also give an unsized array its length."""
     count = 0
     all_numeric = True
-    for number, part in enumerate(parts):
+    for part in parts:
         type_ = part.type
         if isinstance(type_, NumericType):
             count += type_.count
@@ -108,8 +109,8 @@ def flatten(
         if shapes.has_unknown_part(type_):
             is_unsized = isinstance(target, ArrayType) and target.length is None
             return invalid(node, *parts) if is_unsized else _unknown_value(node, target, *parts)
-        if isinstance(type_, StructType) or shapes.is_made_of_numbers(target):
-            parts[number] = part = opened(context, part)
+        if isinstance(type_, StructType):
+            part.type = context.complete(type_)
         count += shapes.leaf_count(part.type)
         all_numeric = False
     if isinstance(target, NumericType):

@@ -164,11 +164,20 @@ def warn_of_loss(
     if target.count < source.count:
         message = f"implicit truncation from '{source}' to '{target}'"
         context.report(rules.IMPLICIT_TRUNCATION, start, end, message, [fixes.truncate(context, expression, target)])
+    warn_of_narrowing(context, expression, source, target, (start, end))
+    if isinstance(source, ScalarType) and isinstance(target, ScalarType):
+        arms = (expression.then, expression.otherwise) if isinstance(expression, tree.Conditional) else (expression,)
+        for arm in arms:
+            if isinstance(arm, tree.Constant):
+                warn_of_changed_value(context, arm, target)
+
+
+def warn_of_narrowing(
+    context: Context, expression: Expression, source: NumericType, target: NumericType, at: Span
+) -> None:
     if _narrows(source.scalar, target.scalar) and not _fits(expression, target.scalar):
         message = f"conversion from larger type '{source}' to smaller type '{target}', possible loss of data"
-        context.report(rules.IMPLICIT_NARROWING, start, end, message, [fixes.cast(context, expression, target)])
-    if isinstance(expression, tree.Constant) and source is source.scalar and isinstance(target, ScalarType):
-        warn_of_changed_value(context, expression, target)
+        context.report(rules.IMPLICIT_NARROWING, *at, message, [fixes.cast(context, expression, target)])
 
 
 def _fits(expression: Expression, target: ScalarType) -> bool:

@@ -11,6 +11,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import MatrixType, NumericType, Type, VectorType
+from hlsl_ls.syntax import nodes
 
 _POSTFIX: Final = (
     tree.Reference,
@@ -23,7 +24,7 @@ _POSTFIX: Final = (
 )
 
 
-def _wrap(context: Context, title: str, expression: Expression, before: str, after: str) -> Fix:
+def _wrap(context: Context, title: str, expression: Expression | nodes.Node, before: str, after: str) -> Fix:
     edits = ((expression.start, before), (expression.end, after))
     return Fix(title, tuple((context.place(offset, offset), text) for offset, text in edits if text))
 
@@ -65,3 +66,11 @@ def suffix(context: Context, literal: Expression, letter: str) -> Fix:
 
 def constructor(context: Context, parenthesized: Expression, target: Type) -> Fix:
     return _wrap(context, f"Construct a '{target}'", parenthesized, str(target), "")
+
+
+def parenthesize(context: Context, node: nodes.Node) -> Fix:
+    return _wrap(context, "Add parentheses", node, "(", ")")
+
+
+def replace(context: Context, span: tuple[int, int], text: str) -> Fix:
+    return Fix(f"Use '{text}'", ((context.place(*span), text),))

@@ -45,7 +45,8 @@ def check_literal(context: Context, node: nodes.Literal) -> tree.Expression:
     elif kind == "string":
         return tree.String(types.STRING, node.start, node.end, _unquote(node.text))
     else:
-        number = types.INT, (int.from_bytes(_unquote(node.text).encode("latin-1", "replace")[-4:], signed=True),)
+        character = _unquote(node.text)
+        number = (types.INT, (ord(character),)) if len(character) == 1 else "a character literal holds one character"
     if isinstance(number, str):
         context.report(rules.INVALID_LITERAL, node.start, node.end, number)
         return tree.Invalid(types.ERROR, node.start, node.end)

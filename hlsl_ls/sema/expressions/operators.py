@@ -72,6 +72,9 @@ def unary(context: Context, node: nodes.Unary, operand: Expression) -> Expressio
         number = with_scalar(number, BOOL)
     elif number.scalar is BOOL:
         number = with_scalar(number, INT)
+    if isinstance(type_, EnumType) and operator != "!":
+        result = unary(context, node, as_number(operand))
+        return tree.Convert(type_, node.start, node.end, result, tree.Conversion.LEAFWISE)
     operand = coerce(operand, number)
     if isinstance(operand, tree.Constant) and operand.source is None and number.count == 1:
         value = arithmetic.unary(operator, operand.leaves[0], number.scalar)
@@ -157,7 +160,8 @@ def _on_other_types(context: Context, node: nodes.Binary, left: Expression, righ
     left_type, right_type = left.type, right.type
     if left_type.is_unknown or right_type.is_unknown:
         return invalid(node, left, right)
-    if isinstance(left_type, EnumType) and left_type is right_type:
+    takes_scoped_enums = node.operator in ("==", "!=")
+    if isinstance(left_type, EnumType) and left_type is right_type and (takes_scoped_enums or not left_type.is_scoped):
         result = binary(context, node, as_number(left), as_number(right))
         if result.type is not left_type.underlying or node.operator in arithmetic.COMPARISONS:
             return result

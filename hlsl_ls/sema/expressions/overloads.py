@@ -263,9 +263,16 @@ def pass_out(context: Context, argument: Expression, parameter: Type, is_in: boo
         argument, inward, outward = as_base(argument, parameter), tree.Conversion.LEAFWISE, tree.Conversion.LEAFWISE
     if inward is None:
         return reject_conversion(context, argument, parameter, None)
-    if outward is None or shapes.leaf_count(source) > shapes.leaf_count(parameter) > 0:
+    if outward is None or _only_truncates(source, parameter):
         message = f"a '{source}' cannot be truncated to be the '{parameter}' of an output parameter"
         return reject(context, rules.INVALID_OUTPUT, argument, message, argument)
     if isinstance(source, NumericType) and isinstance(parameter, NumericType):
         warn_of_loss(context, argument, source, parameter, None)
     return tree.OutArgument(parameter, argument.start, argument.end, argument, inward if is_in else None, outward)
+
+
+def _only_truncates(source: Type, target: Type) -> bool:
+    """DXC copies an argument whose elements it has to convert, but cannot refer to a part of one."""
+    if not (isinstance(source, NumericType) and isinstance(target, NumericType)):
+        return False
+    return source.scalar is target.scalar and source.count > target.count

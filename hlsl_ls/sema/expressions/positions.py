@@ -7,13 +7,13 @@ from typing import Final
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import access, construction, fixes, operators
+from hlsl_ls.sema.expressions import access, construction, fixes, operators, precedence
 from hlsl_ls.sema.expressions.checker import check_expression, list_elements
-from hlsl_ls.sema.expressions.constants import evaluate, is_undecided
+from hlsl_ls.sema.expressions.constants import evaluate, is_undecided, obstacle_to_constant
 from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, initialize, invalid, reject
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type
+from hlsl_ls.sema.types import ArrayType, EnumType, NumericType, ScalarType, Type
 from hlsl_ls.syntax import nodes
 
 _READING_METHODS: Final = ("Sample", "Gather", "Load")
@@ -42,11 +42,14 @@ def _has_no_effect(expression: Expression) -> bool:
         return _has_no_effect(expression.left) and _has_no_effect(expression.right)
     if isinstance(expression, tree.Convert):
         return _has_no_effect(expression.operand)
+    if isinstance(expression, tree.Index):
+        return isinstance(expression.base.type, ArrayType)
     return not isinstance(expression, (tree.Assign, tree.Update, tree.Call, tree.ObjectIndex))
 
 
 def check_condition(context: Context, node: nodes.Expression) -> Expression:
     """The condition of an `if` or a loop, as a scalar bool."""
+    precedence.check_condition(context, node)
     return as_condition(context, check_expression(context, node))
 
 
@@ -64,8 +67,10 @@ def check_selector(context: Context, node: nodes.Expression) -> Expression:
     type_ = selector.type
     if type_.is_unknown:
         return selector
-    if isinstance(type_, NumericType) and type_.count == 1:
-        return coerce(selector, type_.scalar if type_.scalar.is_integer else types.INT)
+    if type_ is types.BOOL:
+        context.report(rules.BOOLEAN_SWITCH, node.start, node.end, "switch condition has boolean value")
+    if isinstance(type_, ScalarType):
+        return selector if type_.is_integer else coerce(selector, types.INT)
     return reject(context, rules.INVALID_OPERAND, node, f"'switch' needs an integer, not '{type_}'", selector)
 
 
@@ -81,7 +86,7 @@ def check_initializer(context: Context, node: nodes.Expression, target: Type, at
     return initialize(context, value, target, at)
 
 
-def check_integer(context: Context, node: nodes.Expression, what: str = "array size") -> int | None:
+def check_integer(context: Context, node: nodes.Expression, what: str, *, allow_floats: bool = True) -> int | None:
     """The value of an integer constant. If there is none, that is reported, or follows from an earlier error."""
     expression = check_expression(context, node)
     type_ = expression.type
@@ -93,4 +98,6 @@ def check_integer(context: Context, node: nodes.Expression, what: str = "array s
     leaves = evaluate(expression)
     if leaves is None and not is_undecided(expression):
         context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} must be a constant expression")
+    elif leaves and (obstacle := obstacle_to_constant(expression, allow_floats)):
+        context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} {obstacle}")
     return int(leaves[0]) if leaves else None

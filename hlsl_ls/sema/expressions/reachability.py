@@ -46,8 +46,10 @@ def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
     if isinstance(node, tree.Index) and isinstance(node.base, tree.Member) and _is_open_ended(node.base):
         yield node.index
     inner: Sequence[tree.Node] = ()
-    if isinstance(node, (tree.Member, tree.Swizzle, tree.Index)):
+    if isinstance(node, (tree.Member, tree.Swizzle, tree.Index, tree.ObjectIndex)):
         inner = (node.base,)
+    elif isinstance(node, tree.Convert) and node.start < node.operand.start:
+        inner = (node.operand,)
     elif isinstance(node, tree.Construct):
         inner = node.parts
     elif isinstance(node, (tree.Call, tree.IntrinsicCall)) and node.receiver:

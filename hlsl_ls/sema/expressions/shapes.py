@@ -207,8 +207,7 @@ def conversion(source: Type, target: Type, explicit: bool, lax_structs: bool) ->
     if source is types.VOID:
         return None
     if isinstance(source, ObjectType):
-        is_wrapped = explicit and leaf_count(target) == 1 and same_type(source, next(leaf_types(target)))
-        return Conversion.LEAFWISE if is_wrapped or _object_converts(source, target) else None
+        return Conversion.LEAFWISE if _object_converts(source, target) else None
     if isinstance(source, (StructType, ArrayType)) or isinstance(target, (StructType, ArrayType)):
         return _aggregate_conversion(source, target, explicit, lax_structs)
     return _enum_conversion(source, target, explicit)

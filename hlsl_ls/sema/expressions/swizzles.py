@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from hlsl_ls.sema.expressions.shapes import vector_or_scalar
+from hlsl_ls.sema.expressions.shapes import simplest
 from hlsl_ls.sema.types import MatrixType, NumericType
 
 _SETS: Final = ("xyzw", "rgba")
@@ -27,7 +27,7 @@ def select(base: NumericType, text: str) -> Selection | str:
         return picks
     if len(picks) > 4:
         return f"more than four components are named in '{text}'"
-    return Selection(vector_or_scalar(base.scalar, len(picks)), picks, len(set(picks)) < len(picks))
+    return Selection(simplest(base.scalar, 1, len(picks)), picks, len(set(picks)) < len(picks))
 
 
 def _vector_picks(base: NumericType, text: str) -> tuple[int, ...] | str:

@@ -171,3 +171,64 @@ def test_one_mistake_gives_one_message():
     struct S { float x; }; int g(int x); int g(float x);
     float4 f(S s) { return float4(g(sin(s.y)) + 1, s.x.xx, 0).wzyx; } // error: [unknown-member]
     """)
+
+
+def test_precedence():
+    check("""
+    #define EITHER(a, b, c) (a && b || c)
+    void f(int i, bool b) {
+        b = i & 1 == 0;                 // warning: [confusing-precedence]
+        b = i == 0 & i == 1;
+        i = i + b ? 1 : 2;              // warning: [confusing-precedence]
+        i = i + (int)b ? 1 : 2;
+        i = i & 1 | 2;                  // warning: [bitwise-and-within-or]
+        i = (i & 1) | 2;
+        b = b && b || b;                // warning: [logical-and-within-or]
+        b = b && b || false;
+        b = EITHER(b, b, b);
+        i = i << 1 + i;                 // warning: [sum-within-shift]
+        if (i = 1) return;              // warning: [assignment-as-condition]
+        if ((i = 1)) return;
+    }""")
+
+
+def test_integer_constants_come_only_from_scalars():
+    check("""
+    static const uint2 SIZE = {8, 4}; static const uint WIDTH = SIZE.x; static const uint COUNT = 8.0 / 2;
+    static float a[SIZE.x];             // error: [not-constant]
+    static float b[WIDTH];              // error: [not-constant]
+    static float c[COUNT * max(1, 2)];
+    """)
+
+
+def test_enums():
+    check("""
+    enum Plain { A, B }; enum class Scoped { C, D };
+    void f(Plain p, Scoped s, int i) {
+        p = ~(p | B);
+        i = p + 1;
+        p = i;                          // error: [invalid-conversion]
+        p |= 1;                         // error: [invalid-operand]
+        i = s;                          // error: [invalid-conversion]
+        i = (int)s + (s == Scoped::C);
+        s = s | s;                      // error: [invalid-operand]
+    }""")
+
+
+def test_strings_are_arrays_of_characters_to_templates():
+    check("""
+    template <typename T, int N> int length_of(const T text[N]) { return N - 1; }
+    int f(int i) { return length_of("abc") + ("abc"[i] == 'a'); }
+    """)
+
+
+def test_outputs_of_intrinsics():
+    check("""
+    groupshared uint counter;
+    void f(float x, const float c, float2 v) {
+        sincos(x, x, 1.0);
+        sincos(x, x, c);                // error: [no-matching-overload]
+        InterlockedAdd(counter, 1);
+        InterlockedAdd(1, 1);           // error: [invalid-output]
+        InterlockedAdd(x, 1);           // error: [no-matching-overload]
+    }""")

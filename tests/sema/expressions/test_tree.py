@@ -67,7 +67,7 @@ def test_a_long_sum():
 
 
 def test_vast_types_are_not_walked_leaf_by_leaf():
-    structs = "".join(f"struct S{n + 1} {{ S{n} a, b; }};" for n in range(28))
-    check(f"""struct S0 {{ float x; }}; {structs}
-    void g(S28 s); void g(int i);
-    void f(S28 s) {{ g(s); s = (S28)0; S27 half_of_it = (S27)s; }}""")
+    check("""
+    struct Pair { float x; int y; }; struct Vast { Pair pairs[1000000000]; }; struct Other { Pair pairs[999999999]; };
+    void g(Vast v); void g(int i);
+    void f(Vast v) { g(v); v = (Vast)0; Other other = (Other)v; }""")
