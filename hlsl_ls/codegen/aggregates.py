@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hlsl_ls import limits
 from hlsl_ls.codegen import branching, calls
-from hlsl_ls.codegen.addresses import Address, Memory, indexed_type
+from hlsl_ls.codegen.addresses import Address, BitField, Memory, indexed_type
 from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves
 from hlsl_ls.codegen.constants import memory_constant, zero_constant
 from hlsl_ls.codegen.types import as_numeric, is_aggregate, stored_alike
@@ -39,20 +39,24 @@ def leaf_count(type_: Type) -> int:
     return type_.count if isinstance(type_, NumericType) else 1
 
 
-def parts_of(emitter: FunctionEmitter, address: Address) -> Iterator[Address]:
-    """The scalars, vectors, matrices and objects in it, in order."""
+def parts_of(emitter: FunctionEmitter, address: Address, by_words: bool = False) -> Iterator[Address]:
+    """The scalars, vectors, matrices and objects in it, in order. A cast sees the words that hold bit-fields."""
     type_ = address.type
     if isinstance(type_, ArrayType):
         if type_.length is None or leaf_count(type_) > limits.LOWERED_INSTRUCTIONS // 10:
             raise Unsupported(f"a copy of '{type_.plain}', element by element")
         for index in range(type_.length):
             emitter.module.poll()
-            yield from parts_of(emitter, address.index(emitter, i32(index)))
+            yield from parts_of(emitter, address.index(emitter, i32(index)), by_words)
     elif isinstance(type_, StructType):
         if type_.base:
-            yield from parts_of(emitter, address.member(emitter, type_.base))
+            yield from parts_of(emitter, address.member(emitter, type_.base), by_words)
         for field in type_.fields:
-            yield from parts_of(emitter, address.member(emitter, field))
+            member = address.member(emitter, field)
+            if not by_words or field.bit_width is None:
+                yield from parts_of(emitter, member, by_words)
+            elif isinstance(member, BitField) and not member.offset:
+                yield member.word
     else:
         yield address
 
@@ -77,7 +81,9 @@ def transfer(emitter: FunctionEmitter, destination: Address, source: Address, ki
     if source.type.plain is destination.type.plain:
         copy(emitter, destination, source)
     elif is_aggregate(source.type) or is_aggregate(destination.type):
-        _fill(emitter, destination, _leaves_at(emitter, source), kind is Conversion.SPLAT)
+        _fill(
+            emitter, parts_of(emitter, destination, True), _leaves_at(emitter, source, True), kind is Conversion.SPLAT
+        )
     else:
         value = convert(emitter, source.load(emitter), source.type.plain, destination.type.plain, kind)
         destination.store(emitter, value)
@@ -103,9 +109,9 @@ def initialize(emitter: FunctionEmitter, destination: Address, node: tree.Expres
 
 
 def _initialize_from_list(emitter: FunctionEmitter, destination: Address, node: tree.Construct) -> None:
-    leaves = [leaf for part in node.parts for leaf in _leaves_of(emitter, part)]
+    leaves = [leaf for part in node.parts for leaf in _leaves_of(emitter, part, False)]
     emitter.at(node)
-    _fill(emitter, destination, iter(leaves), False)
+    _fill(emitter, parts_of(emitter, destination), iter(leaves), False)
 
 
 def _initialize_from_cast(emitter: FunctionEmitter, destination: Address, node: tree.Convert) -> None:
@@ -114,7 +120,7 @@ def _initialize_from_cast(emitter: FunctionEmitter, destination: Address, node: 
     if splat and isinstance(operand, tree.Constant) and operand.leaves[0] == 0 and destination.__class__ is Memory:
         emitter.builder.store(zero_constant(emitter.types, destination.type), destination.pointer(emitter))
     else:
-        _fill(emitter, destination, _leaves_of(emitter, operand), splat)
+        _fill(emitter, parts_of(emitter, destination, True), _leaves_of(emitter, operand, True), splat)
 
 
 def _initialize_from_either(emitter: FunctionEmitter, destination: Address, node: tree.Conditional) -> None:
@@ -128,19 +134,20 @@ def _initialize_from_either(emitter: FunctionEmitter, destination: Address, node
 def assemble(emitter: FunctionEmitter, node: tree.Expression, parts: Sequence[tree.Expression], splat: bool) -> Value:
     """The value of `node`, which is no aggregate, from the leaves of `parts`."""
     count = leaf_count(node.type)
-    leaves = [leaf for part in parts for leaf in islice(_leaves_of(emitter, part), count)]
+    is_cast = isinstance(node, tree.Convert)
+    leaves = [leaf for part in parts for leaf in islice(_leaves_of(emitter, part, is_cast), count)]
     emitter.at(node)
     return _combine(emitter, node.type, leaves[:1] * count if splat else leaves[:count])
 
 
-def _leaves_of(emitter: FunctionEmitter, node: tree.Expression) -> Iterator[_Leaf]:
+def _leaves_of(emitter: FunctionEmitter, node: tree.Expression, by_words: bool) -> Iterator[_Leaf]:
     if is_aggregate(node.type):
-        return _leaves_at(emitter, emitter.locate(node))
+        return _leaves_at(emitter, emitter.locate(node), by_words)
     return _split(emitter.value(node), node.type)
 
 
-def _leaves_at(emitter: FunctionEmitter, address: Address) -> Iterator[_Leaf]:
-    for part in parts_of(emitter, address):
+def _leaves_at(emitter: FunctionEmitter, address: Address, by_words: bool) -> Iterator[_Leaf]:
+    for part in parts_of(emitter, address, by_words):
         yield from _split(part.load(emitter), part.type.plain)
 
 
@@ -148,11 +155,11 @@ def _split(value: Value, type_: Type) -> Iterator[_Leaf]:
     return (_Leaf(value, type_, lane) for lane in range(value.type.leaf_count))
 
 
-def _fill(emitter: FunctionEmitter, destination: Address, leaves: Iterator[_Leaf], splat: bool) -> None:
+def _fill(emitter: FunctionEmitter, parts: Iterator[Address], leaves: Iterator[_Leaf], splat: bool) -> None:
     """Stops when the leaves run out, as when a base struct is copied back into a derived one."""
     if splat:
         leaves = repeat(next(leaves))
-    for part in parts_of(emitter, destination):
+    for part in parts:
         taken = list(islice(leaves, leaf_count(part.type)))
         if not taken:
             return
@@ -172,6 +179,8 @@ def _combine(emitter: FunctionEmitter, type_: Type, leaves: Iterable[_Leaf]) -> 
         parts.append(convert_elements(emitter.builder, value, as_numeric(source).scalar, scalar))
         picks += [start + leaf.lane for leaf in group]
         start += value.type.leaf_count
+    if len(picks) < result.leaf_count:
+        raise Unsupported("a cast from bit-fields that fill fewer words than it needs")
     return emitter.gather(result, parts, picks)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from hlsl_ls.builtins.records import Category, Direction
+from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen import aggregates
 from hlsl_ls.codegen.addresses import Address, Memory
 from hlsl_ls.codegen.convention import is_indirect, is_reference
@@ -72,44 +72,50 @@ def _pointer(emitter: FunctionEmitter, address: Address) -> Value:
 
 
 class _Arguments:
-    """Leaves out a copy where nobody could tell, though the view always shows those of `out` and `inout`."""
+    """Leaves out the copies that DXC does, though the view always shows those of `out` and `inout`."""
 
-    __slots__ = ("copied", "emitter", "node")
+    __slots__ = ("copied", "emitter", "node", "shared")
 
     def __init__(self, emitter: FunctionEmitter, node: tree.Call | tree.IntrinsicCall) -> None:
         self.emitter = emitter
         self.node = node
         self.copied: list[tuple[Address, Memory, tree.OutArgument]] = []
+        self.shared: list[Variable | None] = []
 
     def of_function(self, function: Function) -> list[Value]:
         emitter, receiver = self.emitter, self.node.receiver
-        operands = [] if receiver is None else [self._receiver(receiver)]
+        this = [] if receiver is None else [self._receiver(receiver)]
+        pointers: list[Value | None] = []
         for parameter, argument in zip(function.parameters, self.node.arguments, strict=True):
             if is_reference(parameter):
-                operands.append(self._reference(argument))
+                pointers.append(self._reference(argument))
             elif isinstance(argument, tree.OutArgument):
-                operands.append(self._out(argument, parameter.declared_type))
+                pointers.append(self._out(argument, parameter.declared_type))
             elif is_indirect(parameter.type, emitter.for_view):
-                operands.append(self._in(argument, parameter.declared_type, self._is_stable(argument)))
+                pointers.append(self._in(argument, parameter.declared_type, self._is_stable(argument)))
             else:
-                operands.append(emitter.value(argument))
-        return operands
+                pointers.append(None)
+        return this + self._with_values(pointers)
 
     def of_intrinsic(self) -> list[Value]:
         assert isinstance(self.node, tree.IntrinsicCall)
-        parameters = self.node.intrinsic.parameters
-        operands = []
-        for number, argument in enumerate(self.node.arguments):
+        references = list(targets_of(self.node))
+        pointers: list[Value | None] = []
+        for argument in self.node.arguments:
             if isinstance(argument, tree.OutArgument):
-                operands.append(self._out(argument, argument.type))
+                pointers.append(self._out(argument, argument.type))
             elif is_aggregate(argument.type):
-                operands.append(self._in(argument, argument.type, True))
-            elif number < len(parameters) and parameters[number].direction is Direction.REF:
-                is_handle = isinstance(argument.type, ObjectType)
-                operands.append(self.emitter.value(argument) if is_handle else self._reference(argument))
+                pointers.append(self._in(argument, argument.type, True))
+            elif argument in references and not isinstance(argument.type, ObjectType):
+                pointers.append(self._reference(argument))
             else:
-                operands.append(self.emitter.value(argument))
-        return operands
+                pointers.append(None)
+        return self._with_values(pointers)
+
+    def _with_values(self, pointers: list[Value | None]) -> list[Value]:
+        """DXC evaluates what goes by pointer first, from the left, and then the values, from the right."""
+        pairs = zip(pointers[::-1], self.node.arguments[::-1], strict=True)
+        return [pointer or self.emitter.value(argument) for pointer, argument in pairs][::-1]
 
     def copy_out(self) -> None:
         for target, temporary, argument in self.copied:
@@ -152,21 +158,21 @@ class _Arguments:
         return temporary.root
 
     def _may_share(self, argument: tree.OutArgument) -> bool:
-        variable = variable_of(argument.target)
         if self.emitter.for_view:
             return isinstance(argument.type, ObjectType) and argument.type.record.category is Category.STREAM
-        return is_private(variable) and self._writers(variable) == 1
+        return self._claim(variable_of(argument.target))
 
     def _is_stable(self, argument: tree.Expression) -> bool:
-        """Whether the callee cannot change the argument's memory. In the view, `byval` stands for the copy."""
+        """Whether the argument can do without a copy. In the view, `byval` stands for one."""
         root = root_of(argument)
         if self.emitter.for_view or never_changes(root):
             return True
         if isinstance(root, tree.Reference):
-            return is_private(root.variable) and not self._writers(root.variable)
+            return self._claim(root.variable)
         return isinstance(root, tree.Call | tree.Construct | tree.Convert | tree.Conditional)
 
-    def _writers(self, variable: Variable | None) -> int:
-        targets = [*targets_of(self.node)]
-        targets += [argument.target for argument in self.node.arguments if isinstance(argument, tree.OutArgument)]
-        return sum(variable_of(target) is variable for target in targets)
+    def _claim(self, variable: Variable | None) -> bool:
+        """As in DXC, the first argument that lies in a local variable is passed in place, and any other is copied."""
+        is_first = is_private(variable) and variable not in self.shared
+        self.shared.append(variable)
+        return is_first

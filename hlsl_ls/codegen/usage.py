@@ -53,6 +53,9 @@ def targets_of(node: tree.Node) -> Iterator[tree.Expression]:
         pairs = zip(node.function.parameters, node.arguments, strict=True)
         yield from (argument for parameter, argument in pairs if is_reference(parameter))
     elif isinstance(node, tree.IntrinsicCall):
+        # A hit object is a value, and this is the one method that changes it.
+        if node.receiver is not None and node.intrinsic.name == "SetShaderTableIndex":
+            yield node.receiver
         for parameter, argument in zip(node.intrinsic.parameters, node.arguments, strict=False):
             if parameter.direction is Direction.REF:
                 yield argument

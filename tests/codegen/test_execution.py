@@ -47,9 +47,9 @@ PROGRAMS = {
     "struct is copied in": ("int f(Pair p) { p.a = 5; return p.a; }", "Pair p = {one, 0}; int r = f(p); return r * 10 + p.a;", 51),
     "in and inout alias": ("int f(Pair p, inout Pair q) { q.a = 5; return p.a; }", "Pair p = {one, 0}; int r = f(p, p); return r * 10 + p.a;", 15),
     "in aliases a static": ("static Pair s = {1, 2}; int f(Pair p) { s.a = 5; return p.a; }", "s.a = 1; return f(s);", 1),
-    "in aliases this": (
-        "struct S { int v; int f(S o) { v = 7; return o.v; } };", "S s = {one}; int r = s.f(s); return r * 10 + s.v;", 17
-    ),
+    "values from the right": ("int f(int a, int b) { return a * 10 + b; }", "int i = one; return f(i++, i++);", 21),
+    "lists from the left": ("", "int i = one; return digits(int4(i++, i++, i, i--));", 1233),
+    "cast of bit-fields": ("struct B { uint a : 4; uint b : 4; };", "B v = (B)(0x21 * one); v.b++; return v.a * 100 + (uint)v;", 149),
     "inout twice": ("void f(inout int a, inout int b) { a += 1; b += 10; }", "int x = one; f(x, x); return x;", 11),
     "inout of a static": ("static int s; int f(inout int a) { a = 5; return s; }", "s = one; int r = f(s); return r * 10 + s;", 15),
     "out converts": ("void f(out float2 a) { a = float2(2.5, 3.5); }", "int4 v = one; f(v.wy); return digits(v);", 1312),
