@@ -62,21 +62,27 @@ def _write(site: Site, element: Element, type_: types.Type) -> Flat:
     return []
 
 
-def _load_element(site: Site) -> Flat:
-    resource = resource_of(site)
-    return read(site, element_at(resource, site.leaves("location")), _element_type(resource))
-
-
-def _bytes_at(site: Site, type_: types.Type, row_major: bool = False) -> Bytes:
+def _oriented(type_: types.Type, row_major: bool) -> types.Type:
     if isinstance(type_, types.MatrixType):
-        type_ = types.matrix_of(type_.scalar, type_.rows, type_.columns, row_major)
+        return types.matrix_of(type_.scalar, type_.rows, type_.columns, row_major)
+    return type_
+
+
+def _load(site: Site, element: Element) -> Flat:
+    """DXC's `Load` takes a lone matrix row by row, whatever its orientation. Subscripts and stores do not."""
+    return read(site, element, _oriented(site.node.type, row_major=True))
+
+
+def _load_element(site: Site) -> Flat:
+    return _load(site, element_at(resource_of(site), site.leaves("location")))
+
+
+def _bytes_at(site: Site, type_: types.Type) -> Bytes:
     return Bytes(resource_of(site), None, site.scalar("byteOffset"), type_)
 
 
 def _load_bytes(site: Site) -> Flat:
-    # DXC loads a lone matrix row by row, though it stores one by its orientation.
-    source = _bytes_at(site, site.node.type, row_major=True)
-    return read(site, source, source.type)
+    return _load(site, _bytes_at(site, site.node.type))
 
 
 def _is_row_major(site: Site, value: tree.Expression) -> bool:
@@ -86,8 +92,8 @@ def _is_row_major(site: Site, value: tree.Expression) -> bool:
 
 
 def _store_bytes(site: Site) -> Flat:
-    destination = _bytes_at(site, site.type_of("value"), _is_row_major(site, site.node.arguments[-1]))
-    return _write(site, destination, destination.type)
+    type_ = _oriented(site.type_of("value"), _is_row_major(site, site.node.arguments[-1]))
+    return _write(site, _bytes_at(site, type_), type_)
 
 
 def _count(change: int, site: Site) -> Flat:

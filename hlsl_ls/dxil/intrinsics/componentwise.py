@@ -43,6 +43,8 @@ def _abs(on: Site, x: Value) -> Value:
 
 
 def _atan2(on: Site, y: Value, x: Value) -> Value:
+    if isinstance(y, Constant) and isinstance(x, Constant):
+        return constant(y.type, math.atan2(y.value, x.value))
     angle = slope_angle = on.op("Atan", on.div(y, x))
     left, on_axis = on.less(x, 0), on.compare("fcmp oeq", x, 0)
     above, below = on.compare("fcmp oge", y, 0), on.less(y, 0)

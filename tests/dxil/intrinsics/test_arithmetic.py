@@ -39,6 +39,7 @@ def evaluate(expression):
         ("abs(minus)", [5]),
         ("abs(twelve - 13)", [-1]),
         ("atan2(two * float4(1, 1, -1, -1), float4(2, -2, -2, 0))", [math.pi / 4 * n for n in (1, 3, -3, -2)]),
+        ("float3(atan2(0, two - 2), pow(-two, 3), pow(two - 2, 0))", [0, -8, 1]),
         ("clamp(int2(minus, twelve), -1, 3)", [-1, 3]),
         ("max(twelve - 13, 1u)", [-1]),
         ("float2(degrees(two), radians(two))", [math.degrees(2), math.radians(2)]),
