@@ -43,7 +43,7 @@ _ON_VALUES: Final[dict[str, Callable[..., Any]]] = {
     "Log": lambda x: math.log2(x) if x else -math.inf,
     "Frc": lambda x: x - math.floor(x),
     "Sqrt": math.sqrt,
-    "Rsqrt": lambda x: 1 / math.sqrt(x),
+    "Rsqrt": lambda x: 1 / math.sqrt(x) if x else math.copysign(math.inf, x),
     "Round_ne": _whole(round),
     "Round_ni": _whole(math.floor),
     "Round_pi": _whole(math.ceil),
