@@ -69,20 +69,22 @@ def natural_loops(function: Function) -> dict[Block, set[Block]]:
 
 def remove_dead_loops(function: Function) -> bool:
     """A loop that has no effect, and whose values nobody uses, is skipped."""
-    changed = False
-    for header, body in natural_loops(function).items():
+    loops = natural_loops(function)
+    homes: dict[Value, Block] = {one: block for block in function.blocks for one in block.instructions} if loops else {}
+    # For each block, the others that use its values.
+    users: dict[Block, set[Block]] = {block: set() for block in function.blocks}
+    for instruction, block in homes.items():
+        assert isinstance(instruction, Instruction)
+        for operand in instruction.operands:
+            users[homes.get(operand, block)].add(block)
+    shortcuts = {}
+    for header, body in loops.items():
         exits = {target for block in body for target in block.successors} - body
-        inside = {instruction for block in body for instruction in block.instructions}
-        if len(exits) != 1 or any(map(_has_effect, inside)):
-            continue
-        (after,) = exits
-        outside = [block for block in function.blocks if block not in body]
-        if phis_of(after) or any(
-            not inside.isdisjoint(one.operands) for block in outside for one in block.instructions
-        ):
-            continue
-        for block in outside:
-            if header in block.successors:
-                block.instructions[-1].extra = [after if target is header else target for target in block.successors]
-        changed = True
-    return changed
+        is_unused = all(users[block] <= body and not any(map(_has_effect, block.instructions)) for block in body)
+        if is_unused and len(exits) == 1 and not phis_of(after := exits.pop()):
+            shortcuts[header] = after
+    for block in function.blocks if shortcuts else ():
+        for index, target in enumerate(block.successors):
+            if target in shortcuts and block not in loops[target]:
+                block.successors[index] = shortcuts[target]
+    return bool(shortcuts)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from hlsl_ls import limits
 from hlsl_ls.ir.errors import Unsupported
@@ -23,6 +23,8 @@ from hlsl_ls.passes.regions import Loop, regions_of
 from hlsl_ls.passes.scalarize import MEANINGS, allocate
 from hlsl_ls.passes.storage import Flat, Storage, Target
 from hlsl_ls.passes.variables import Banks, Variable, VariableStorage
+
+_POLL_EVERY: Final = 128
 
 # A leaf is None where only a bank knows it.
 State = dict[Variable, list[Any]]
@@ -131,6 +133,8 @@ class Flattener:
             self._loops.demand_unrolling()
 
     def spend(self, instructions: int) -> None:
+        if self._poll and self._budget % _POLL_EVERY < instructions:
+            self._poll()
         self._budget -= instructions
         if self._budget < 0:
             size = f"{limits.LOWERED_INSTRUCTIONS:,} instructions"
@@ -237,8 +241,6 @@ class Flattener:
         *instructions, terminator = block.instructions
         self.spend(len(instructions) + 1)
         self._loops.check_size()
-        if self._poll:
-            self._poll()
         for instruction in instructions if passed else ():
             if instruction.op == "phi":
                 values[instruction], passed = (

@@ -52,7 +52,7 @@ def predefined_text(options: Options) -> str:
         "__DXC_VERSION_MAJOR": 1,
         "__DXC_VERSION_MINOR": 9,
         "__DXC_VERSION_RELEASE": 0,
-        "__DXC_VERSION_COMMITS": 0,
+        "__DXC_VERSION_COMMITS": 5000,
         "__HLSL_VERSION": options.language_version,
         **{f"__SHADER_STAGE_{known.name}": known.kind for known in STAGE_OF_PREFIX.values()},
         "__SHADER_TARGET_STAGE": stage.kind,
