@@ -60,9 +60,13 @@ class Annotations(NamedTuple):
 
     attributes: tuple[Attribute, ...] = ()
     semantic: Semantic | None = None
-    register: Register | None = None
+    registers: tuple[Register, ...] = ()  # A struct of resources may have one for each kind.
     packoffset: PackOffset | None = None
     payload_access: PayloadAccess | None = None
+
+    @property
+    def register(self) -> Register | None:
+        return self.registers[-1] if self.registers else None
 
     def attribute(self, name: str) -> Attribute | None:
         for attribute in self.attributes:

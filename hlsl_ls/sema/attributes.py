@@ -14,7 +14,7 @@ from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations, Attribute, Sem
 from hlsl_ls.sema.attribute_values import accept_values, check_combination
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import check_expression, evaluate, is_undecided
-from hlsl_ls.sema.registers import packoffset_of, payload_access_of, register_of
+from hlsl_ls.sema.registers import packoffset_of, payload_access_of, registers_of
 from hlsl_ls.sema.symbols import Variable
 from hlsl_ls.sema.types import EnumType, ScalarType, Type
 from hlsl_ls.syntax import nodes
@@ -59,7 +59,7 @@ def annotate(
     return Annotations(
         _evaluate_all(attributes, subject, type_, context),
         _semantic_of(after_colons, subject, context),
-        register_of(after_colons, subject, type_, context),
+        registers_of(after_colons, subject, type_, context),
         packoffset_of(after_colons, subject, type_, context),
         payload_access_of(after_colons, subject, context),
     )
@@ -144,7 +144,9 @@ def _is_in_place(node: nodes.Attribute, record: AttributeRecord, subject: Subjec
 def _evaluate(node: nodes.Attribute, record: AttributeRecord, context: Context) -> Attribute | None:
     parameters = record.parameters
     given = len(node.arguments)
-    if given < record.required or (given > len(parameters) and not record.variadic):
+    # DXC passes over what a statement's attribute does not need.
+    takes_more = record.variadic or record.subjects in STATEMENTS
+    if given < record.required or (given > len(parameters) and not takes_more):
         message = f"attribute '{record.name}' takes {_count_in_words(record)}, as in {record.signature}"
         context.report(rules.INVALID_ATTRIBUTE_ARGUMENT, node.start, node.end, message)
     expected = chain(parameters, repeat(parameters[-1])) if record.variadic else parameters
@@ -176,6 +178,8 @@ def _argument(
     """None if it is wrong, which has been reported, or depends on a template's parameters."""
     if parameter.kind is Argument.NAME:
         return node.text if isinstance(node, nodes.Name) else _reject(node, record, "a parameter's name", context)
+    if record.name == "unroll" and isinstance(node, nodes.Name) and not _names_other_than_variable(node, context):
+        return _unroll_count(node, context)
     expression = check_expression(context, node)
     if expression.type.is_unknown:
         return None
@@ -184,10 +188,10 @@ def _argument(
     if parameter.kind is Argument.STRING:
         return _string(expression, node, parameter, record, context)
     leaves = evaluate(expression) if isinstance(expression.type, ScalarType | EnumType) else None
-    if leaves is None:
+    if leaves is None or (parameter.kind is Argument.INTEGER and not _is_plain_constant(expression)):
         if is_undecided(expression):
             return None
-        return _reject(node, record, f"a constant {parameter.kind.value}", context)
+        return _reject(node, record, "a constant made of literals and integer scalars", context)
     value = leaves[0]
     if parameter.kind is Argument.FLOAT:
         return float(value)
@@ -195,6 +199,44 @@ def _argument(
         message = f"attribute '{record.name}' should have a whole number that is not negative"
         context.report(rules.ATTRIBUTE_NOT_UNSIGNED, node.start, node.end, message)
     return int(value) if isfinite(value) else 0
+
+
+def _is_plain_constant(expression: tree.Expression) -> bool:
+    """Here DXC folds only what C++ would: no element of a vector, array or struct, and no float variable."""
+    pending, seen = [expression], set()
+    while pending:
+        for node in tree.walk(pending.pop()):
+            if isinstance(node, tree.Swizzle | tree.Index | tree.Member):
+                return False
+            if isinstance(node, tree.Reference) and node.variable not in seen:
+                seen.add(node.variable)
+                if isinstance(node.type, ScalarType) and node.type.is_float:
+                    return False
+                pending += filter(None, (node.variable.initializer,))
+    return True
+
+
+def _names_other_than_variable(name: nodes.Name, context: Context) -> bool:
+    found = context.find(name)
+    return bool(found) and not isinstance(found[0], Variable)
+
+
+def _unroll_count(name: nodes.Name, context: Context) -> object | None:
+    """DXC takes the initializer of any variable, constant or not, and only warns if there is none."""
+    variable = next((symbol for symbol in context.find(name) if isinstance(symbol, Variable)), None)
+    if variable:
+        context.use(name.start, name.end, variable)
+    initializer = variable.initializer if variable else None
+    if initializer is None:
+        message = f"'{name.text}' has no constant value, so the count is ignored"
+        context.report(rules.ATTRIBUTE_NOT_UNSIGNED, name.start, name.end, message)
+        return 0
+    leaves = evaluate(initializer)
+    if leaves and isfinite(leaves[0]):
+        return int(leaves[0])
+    if is_undecided(initializer):
+        return None
+    return _reject(name, ATTRIBUTES["unroll"], "a constant", context)
 
 
 def _string(

@@ -11,6 +11,7 @@ from hlsl_ls.builtins.records import Category
 from hlsl_ls.options.options import Options
 from hlsl_ls.sema.symbols import Field, Variable
 from hlsl_ls.sema.types import (
+    BOOL,
     UINT64,
     ArrayType,
     EnumType,
@@ -95,7 +96,9 @@ def layout_of(declared_type: Type, packing: Packing) -> Layout:
     return _layout_of(declared_type, packing)
 
 
-def buffer_layout(variables: Sequence[Variable], packing: Packing = Packing.CONSTANT_BUFFER) -> Layout:
+def buffer_layout(
+    variables: Sequence[Variable], packing: Packing = Packing.CONSTANT_BUFFER, native_16_bit: bool = False
+) -> Layout:
     """The members of a `cbuffer` or `tbuffer`, or the loose uniforms that form `$Globals`."""
     placed = {
         variable: Member(variable, offset, layout_of(variable.declared_type, packing))
@@ -111,9 +114,9 @@ def buffer_layout(variables: Sequence[Variable], packing: Packing = Packing.CONS
         layout = layout_of(type_, packing)
         if packing is Packing.CONSTANT_BUFFER and layout.size and not isinstance(type_, ArrayType):
             # Minimum-precision values never share a register with others.
-            if _ends_in_min_precision(type_) != row_is_min_precision:
+            if _is_min_precision(type_, native_16_bit) != row_is_min_precision:
                 end = round_up(end, ROW)
-            row_is_min_precision = _ends_in_min_precision(type_)
+            row_is_min_precision = _is_min_precision(type_, native_16_bit)
         placed[variable] = Member(variable, _place(end, type_, layout, packing), layout)
         end = placed[variable].offset + layout.size
     return Layout(end, ROW, 0, tuple(placed[variable] for variable in variables))
@@ -225,11 +228,10 @@ def _is_vector(type_: NumericType) -> bool:
     return not isinstance(type_, MatrixType) or 1 in (type_.rows, type_.columns)
 
 
-def _ends_in_min_precision(type_: Type) -> bool:
-    type_ = innermost(type_)
-    if isinstance(type_, StructType):
-        fields = type_.all_fields()
-        return bool(fields) and _ends_in_min_precision(fields[-1].type)
+def _is_min_precision(type_: Type, native_16_bit: bool) -> bool:
+    """DXC counts matrices of bools too, having judged them by their one bit."""
+    if isinstance(type_, MatrixType) and type_.scalar is BOOL:
+        return not native_16_bit
     return isinstance(type_, NumericType) and type_.scalar.is_min_precision
 
 

@@ -29,10 +29,10 @@ _READERS = {
 }
 
 
-def register_of(
+def registers_of(
     written: Sequence[nodes.Annotation], subject: Subject, type_: Type | None, context: Context
-) -> Register | None:
-    """The last one, as DXC binds it; those for a named profile count only if there is no other."""
+) -> tuple[Register, ...]:
+    """Those for a named profile count only if there is no other."""
     seen: dict[tuple[str, str | None], Register] = {}
     for node in written:
         if not isinstance(node, nodes.Register) or not node.arguments:
@@ -50,7 +50,7 @@ def register_of(
             context.report(rules.INVALID_REGISTER, earlier.place.start, node.end, "conflicting registers")
         seen[profile, register.kind] = register
     general = [register for (profile, _), register in seen.items() if not profile]
-    return next(reversed(general or list(seen.values())), None)
+    return tuple(general or seen.values())
 
 
 def _read_register(node: nodes.Register, words: list[nodes.Name], context: Context) -> Register | None:

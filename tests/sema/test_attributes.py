@@ -58,3 +58,28 @@ def test_vulkan_attributes_need_spirv():
     check("[[vk::binding(1, 2)]] Texture2D t; // warning: [ignored-attribute]")
     check("[[vk::binding(1, 2)]] Texture2D t;", "-T lib_6_6 -spirv")
     check("[[vk::push_constant]] float x; // error: [misplaced-attribute]", "-T lib_6_6 -spirv")
+
+
+def test_constants_are_folded_as_strictly_as_in_dxc():
+    check(
+        """
+        static const uint2 SIZE = uint2(8, 8);
+        static const uint WIDTH = SIZE.x, AREA = 8 * (int)8.5;
+        [numthreads(SIZE.x, 1, 1)] void a() {}  // error: [invalid-attribute-argument]
+        [numthreads(WIDTH, 1, 1)] void b() {}   // error: [invalid-attribute-argument]
+        [numthreads(AREA, 1, 1)] void main() {}
+        """,
+        "-T cs_6_0",
+    )
+
+
+def test_unroll_takes_any_variable():
+    check("""
+        void f(int given) {
+            int three = 3, unknown = given;
+            [unroll(three)] while (given--) {}
+            [unroll(given)] while (given--) {}    // warning: [attribute-argument-not-unsigned]
+            [unroll(unknown)] while (given--) {}  // error: [invalid-attribute-argument]
+            [loop(4)] while (given--) {}
+        }
+    """)

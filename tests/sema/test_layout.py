@@ -28,6 +28,7 @@ def struct(members, packing, before=""):
         ("float a; row_major float2x3 m; float b;", [0, 16, 44], 48),
         ("float a; row_major float1x3 m;", [0, 4], 16),
         ("float a; min16float b; min16float c; float d;", [0, 16, 20, 32], 36),
+        ("float a; bool1x1 m; float b;", [0, 16, 32], 36),
         ("float a; Texture2D t; bool b;", [0, 4, 4], 8),
         ("float a : packoffset(c2.y); float4 b : packoffset(c0);", [36, 0], 40),
     ],

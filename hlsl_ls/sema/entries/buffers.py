@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import annotations as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
-from hlsl_ls.sema.entries.contents import contained_resources
+from hlsl_ls.sema.entries.contents import contained_fields, contained_resources
 from hlsl_ls.sema.entries.wording import place_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.layout import Packing, Use, explicit_offset, layout_of, packing_for
@@ -38,6 +38,10 @@ def _check_dxil_uniform(variable: Variable) -> Iterator[Diagnostic]:
     register, element = variable.annotations.register, innermost(variable.type)
     if register and register.space is not None and isinstance(element, NumericType):
         yield Diagnostic(rules.INVALID_REGISTER, register.place, "a global constant cannot have a register space")
+    for field in contained_fields(variable.type):
+        if field.annotations.register:
+            message = "a field cannot have a register; give it to the variable"
+            yield Diagnostic(rules.INVALID_REGISTER, field.annotations.register.place, message)
     is_array = isinstance(variable.type, ArrayType) and variable.type.length != 1
     if is_array and isinstance(element, ObjectType) and element.record.category is Category.CONSTANT_BUFFER:
         contents = element.element

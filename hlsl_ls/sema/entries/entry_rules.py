@@ -44,7 +44,9 @@ def is_error(diagnostic: Diagnostic) -> bool:
 
 def _check_for_dxil(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     # A faulty parameter list would only echo through the signatures.
-    yield from list(stage_rules.check_dxil_stage(entry)) or signature_rules.check_dxil_signatures(entry)
+    yield from list(stage_rules.check_dxil_stage(entry, program.options)) or signature_rules.check_dxil_signatures(
+        entry
+    )
     yield from root_signatures.check_root_signature(entry, program)
     if entry.stage in _TESSELLATION:
         yield from tessellation.check_dxil_tessellation(entry)

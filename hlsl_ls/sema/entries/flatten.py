@@ -52,9 +52,8 @@ _ROLE_OF_MODIFIER = {
     "primitives": Role.MESH_PRIMITIVES,
     "indices": Role.MESH_INDICES,
     "payload": Role.MESH_PAYLOAD,
-    "uniform": Role.UNIFORM,
 } | dict.fromkeys(PRIMITIVE_SIZES, Role.INPUT_PRIMITIVE)
-_NOT_INTERPOLATED = (Point.VERTEX_IN, Point.PIXEL_OUT, Point.PATCH_CONSTANT_OUT, Point.DOMAIN_IN)
+_NOT_INTERPOLATED = (Point.VERTEX_IN, Point.PIXEL_OUT, Point.PATCH_CONSTANT_OUT, Point.DOMAIN_IN, Point.GEOMETRY_IN)
 _INTERPOLATION_WORDS = frozenset(("nointerpolation", "linear", "center", "noperspective", "centroid", "sample"))
 _WITHOUT_PERSPECTIVE = {
     Interpolation.LINEAR: Interpolation.NOPERSPECTIVE,
@@ -228,7 +227,7 @@ def _final_interpolation(
     if point in _NOT_INTERPOLATED:
         return Interpolation.UNDEFINED
     if written is Interpolation.UNDEFINED:
-        varies = leaf.scalar.is_float and point is not Point.MESH_PRIMITIVE_OUT
+        varies = leaf.scalar.is_float and not leaf.scalar.norm and point is not Point.MESH_PRIMITIVE_OUT
         written = Interpolation.LINEAR if varies else Interpolation.CONSTANT
     return _WITHOUT_PERSPECTIVE.get(written, written) if meaning is SYSTEM_VALUES["sv_position"] else written
 

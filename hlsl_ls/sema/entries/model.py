@@ -36,7 +36,6 @@ class Role(Enum):
     RAY_DATA = "ray data"  # A payload, hit attributes or the parameter of a callable shader.
     NODE_INPUT = "node input"
     NODE_OUTPUT = "node output"
-    UNIFORM = "uniform"
 
 
 class Interpolation(Enum):

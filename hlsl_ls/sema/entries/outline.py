@@ -127,6 +127,10 @@ class Outline:
         if len(found) > 1:
             self._report_ambiguous(found[0], function)
             return []
+        if not self.options.spirv and self.options.stage and (hidden := {"static", "inline"} & set(function.modifiers)):
+            self.diagnostics.append(
+                Diagnostic(MISSING_ENTRY, function.place, f"an entry point cannot be '{min(hidden)}'")
+            )
         stage, shader = self.options.stage, attribute_of(function, "shader")
         if shader and stage and marked.get(function, stage) is not stage:
             message = f"the target is a {stage.value} shader, but '{name}' is marked as '{shader.text()}'"

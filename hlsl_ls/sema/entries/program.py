@@ -91,7 +91,7 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
                 place = Place(summary.body.piece, node.start, node.end)
                 for rule, message in early_problems(node, entry, program.options):
                     yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
-                if node.intrinsic.name in ("TraceRay", "Invoke"):
+                if node.intrinsic.name in ("TraceRay", "Invoke") and entry and function is entry.function:
                     yield from rays.check_payload_argument(node.arguments[-1], place, program.options)
 
 

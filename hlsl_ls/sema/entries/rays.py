@@ -41,12 +41,12 @@ def check_ray_shader(entry: Entry) -> Iterator[Diagnostic]:
         direction = "in" if purpose == "attributes" else "inout"
         if not parameter.is_in or parameter.is_out != (direction == "inout"):
             yield Diagnostic(rules.INVALID_ENTRY_PARAMETER, parameter.place, f"the {purpose} must be '{direction}'")
-        elif not is_plain_struct(parameter.type):
+        elif not _is_plain_struct(parameter.type):
             message = f"the {purpose} must be a struct of numbers, not '{parameter.type}'"
             yield Diagnostic(rules.INVALID_ENTRY_PARAMETER, parameter.place, message)
 
 
-def is_plain_struct(type_: Type) -> bool:
+def _is_plain_struct(type_: Type) -> bool:
     has_objects = any(isinstance(part, ObjectType) and not part.record.spirv_only for part in contained_types(type_))
     return type_.is_unknown or (isinstance(type_, StructType) and not has_objects)
 

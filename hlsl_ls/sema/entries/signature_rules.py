@@ -10,6 +10,7 @@ from hlsl_ls.diagnostics import entries as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Rule
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries.flatten import extent_of
 from hlsl_ls.sema.entries.model import Element, Entry, Interpolation
 from hlsl_ls.sema.entries.wording import either, needs_model, place_of
 from hlsl_ls.sema.portability import GROUP_INDEX_OUTSIDE_COMPUTE, clang_objects
@@ -62,7 +63,9 @@ def check_dxil_signatures(entry: Entry) -> Iterator[Diagnostic]:
             yield from _check_element(element)
     signatures: dict[tuple[Point, int], list[Element]] = {}
     for element in (*own, *constants):
-        signatures.setdefault((element.point, element.stream), []).append(element)
+        # A compute shader may ask for one value as often as it likes.
+        if element.point is not Point.COMPUTE_IN:
+            signatures.setdefault((element.point, element.stream), []).append(element)
     for elements in signatures.values():
         yield from _check_overlaps(elements)
         yield from _check_clip_and_cull(elements)
@@ -131,6 +134,8 @@ def _check_element(element: Element) -> Iterator[Diagnostic]:
     name, scalar = system_name(element), element.type.scalar
     if scalar.size == 8:
         yield _report(rules.SEMANTIC_TYPE, element, f"'{element.type.plain}' cannot be a shader input or output")
+    elif len(element.numbers) < element.rows:
+        yield _report(rules.SEMANTIC_OVERLAP, element, f"each element of the array would repeat '{element.name}'")
     elif name and (wanted := _wanted_type(name, element)):
         yield _report(rules.SEMANTIC_TYPE, element, f"'{name}' must be {wanted}")
     elif name and element.meaning and (limit := element.meaning.max_index) is not None:
@@ -151,7 +156,7 @@ def _wanted_type(name: str, element: Element) -> str | None:
     assert element.meaning
     scalar, usual = element.type.scalar, element.meaning.type
     if name == "SV_Target":
-        return None
+        return "a scalar or a vector" if extent_of(element.type).rows > 1 else None
     if name in _CLIP_CULL or name in _TESS_FACTORS:
         return None if scalar.is_float else "of floating-point type"
     if name == "SV_IsFrontFace":
@@ -159,7 +164,7 @@ def _wanted_type(name: str, element: Element) -> str | None:
     elif usual == "bool":
         suits = scalar is BOOL
     else:
-        suits = scalar.is_float if usual.startswith("float") else scalar.kind is ScalarKind.UNSIGNED or scalar is BOOL
+        suits = scalar.is_float if usual.startswith("float") else scalar.kind is ScalarKind.UNSIGNED
     columns = int(usual[-1]) if usual[-1].isdigit() else 1
     return None if suits and element.columns == columns and element.rows == 1 else f"'{usual}'"
 

@@ -13,7 +13,7 @@ from hlsl_ls.diagnostics.annotations import IGNORED_ATTRIBUTE, MISPLACED_ATTRIBU
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.sema.entries.contents import contained_types
+from hlsl_ls.sema.entries.contents import contained_resources, contained_types
 from hlsl_ls.sema.entries.flatten import MAX_ROWS, ROLE_POINTS, extent_of, has_outputs, per_vertex_type
 from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, RAY_STAGES, Element, Entry, Role, Signature
 from hlsl_ls.sema.entries.wording import either, needs_model
@@ -29,6 +29,7 @@ _REQUIRED = {
     Stage.HULL: ("patchconstantfunc", "outputtopology", "outputcontrolpoints"),
 }
 _REQUIRED_BY_DXIL = {Stage.HULL: ("domain", "partitioning"), Stage.DOMAIN: ("domain",)}
+_FIRST_MODELS = {Stage.MESH: (6, 5), Stage.AMPLIFICATION: (6, 5), Stage.NODE: (6, 8)}
 _ONLY_WARNED = ("partitioning", "outputtopology")
 _MESH_ROLES = (Role.MESH_VERTICES, Role.MESH_PRIMITIVES, Role.MESH_INDICES)
 _INDEX_TYPES = {"line": vector_of(UINT, 2), "triangle": vector_of(UINT, 3)}
@@ -84,10 +85,15 @@ def check_interface_types(function: Function) -> Iterator[Diagnostic]:
                 break
 
 
-def check_dxil_stage(entry: Entry) -> Iterator[Diagnostic]:
+def check_dxil_stage(entry: Entry, options: Options) -> Iterator[Diagnostic]:
     """What DXC's code generator and DXIL's validator add."""
     yield from _require(entry, _REQUIRED_BY_DXIL.get(entry.stage, ()))
     yield from _check_threads(entry)
+    model = _FIRST_MODELS.get(entry.stage, (6, 0))
+    # Clang lets a triple pair any stage with any shader model.
+    if options.shader_model < model and options.compiler != "clang":
+        message = needs_model(f"a {entry.stage.value} shader", model)
+        yield Diagnostic(rules.UNAVAILABLE_IN_SHADER_MODEL, entry.function.place, message)
     if entry.stage not in RAY_STAGES and entry.stage is not Stage.NODE:
         yield from check_parameters(entry.signature, entry.stage)
     if entry.stage is Stage.GEOMETRY:
@@ -117,6 +123,8 @@ def check_parameters(signature: Signature, stage: Stage) -> Iterator[Diagnostic]
                 yield _invalid(function, f"there may be only one {role.value} parameter")
         if role is Role.VALUE and parameter.is_out and rows and not has_outputs(stage):
             yield _invalid(parameter, f"a {stage.value} shader has no 'out' parameters of this kind")
+        elif role is Role.VALUE and contained_resources(parameter.type):
+            yield _invalid(parameter, "an entry point cannot take a resource; declare it as a global")
         elif not _allows(stage, role):
             yield _invalid(parameter, f"a {stage.value} shader takes no {role.value} parameter")
         elif rows > MAX_ROWS and (role is Role.VALUE or (stage, role) in ROLE_POINTS):
@@ -126,7 +134,7 @@ def check_parameters(signature: Signature, stage: Stage) -> Iterator[Diagnostic]
 def _allows(stage: Stage, role: Role) -> bool:
     if role in (Role.MESH_INDICES, Role.MESH_PAYLOAD):
         return stage is Stage.MESH
-    return role in (Role.VALUE, Role.UNIFORM) or (stage, role) in ROLE_POINTS
+    return role is Role.VALUE or (stage, role) in ROLE_POINTS
 
 
 def _invalid(symbol: Symbol, message: str) -> Diagnostic:

@@ -119,3 +119,7 @@ def test_arrays_in_byte_address_buffers_follow_the_same_policy():
         assert [found[:2] for found in summary(source, f"-T lib_6_6 {flags}")] == [
             (severity, "unsupported-in-clang") for severity in severities
         ]
+
+
+def test_a_compute_shader_may_repeat_a_system_value():
+    check("[numthreads(1, 1, 1)] void main(uint a : SV_GroupID, uint b : SV_GroupID) {}", "-T cs_6_0")
