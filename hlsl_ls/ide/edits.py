@@ -17,7 +17,8 @@ class Refused(Exception):
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for edit in sorted(edits):
         parts += text[done : edit.start], edit.text
         done = edit.end

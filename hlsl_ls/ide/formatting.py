@@ -47,7 +47,8 @@ def _spellings(text: str) -> list[str]:
 
 
 def _disguised(text: str, parts: list[_Part]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for part in parts:
         pieces += text[done : part.start], part.disguise
         done = part.end

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 _COMMENT = r"//(?:\\\r?\n|[^\r\n])*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"(?P<directive>\#(?:{_COMMENT}|{_STRING}|\\\r?\n|[^\r\n])*
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+_BEFORE_EXPRESSION = ("return", "else", "case", "do")
 CONDITION_KEYWORDS = ("if", "for", "while", "switch")
 
 
@@ -181,6 +182,36 @@ def _ends_operand(tokens: list[Token], index: int) -> bool:
     if token.text == ")":  # Unless it ends the condition of a statement.
         opening = partner(tokens, index)
         return opening is not None and (opening == 0 or tokens[opening - 1].text not in CONDITION_KEYWORDS)
-    return token.text == "]" or (
-        token.kind in ("word", "number") and token.text not in ("return", "else", "case", "do")
-    )
+    return token.text == "]" or (token.kind in ("word", "number") and token.text not in _BEFORE_EXPRESSION)
+
+
+def find_word(text: str, word: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Each offset at which a whole word stands, in comments and strings too."""
+    offset = text.find(word, start, end)
+    while offset >= 0:
+        if word_at(text, offset) == (offset, offset + len(word)):
+            yield offset
+        offset = text.find(word, offset + len(word), end)
+
+
+def has_word(text: str, word: str) -> bool:
+    return next(find_word(text, word), None) is not None
+
+
+def declarator_end(text: str, name_end: int) -> int:
+    """Past the dimensions or the parameters that follow a name."""
+    end, depth = name_end, 0
+    for token in tokenize(text, name_end):
+        if depth == 0 and token.text not in ("(", "["):
+            break
+        depth += (token.text in CLOSERS) - (token.text in OPENERS)
+        end = token.end
+    return end
+
+
+def fuzzy_matcher(typed: str) -> Callable[[str], object]:
+    """Lets through all that an editor's own fuzzy match could want: the typed letters in order, in any case."""
+    if not typed:
+        return bool
+    letters = (re.escape(letter) for letter in typed)
+    return re.compile("".join(f"[^{letter}]*+{letter}" for letter in letters), re.IGNORECASE).match

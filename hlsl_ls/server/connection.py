@@ -11,7 +11,7 @@ from lsprotocol import converters
 from lsprotocol import types as lsp
 from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
-from pygls.protocol import JsonRPCProtocol
+from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
 
 RequestId = int | str
 Message = dict[str, Any]
@@ -28,7 +28,6 @@ class Connection(JsonRPCProtocol):
         self.inbox: queue.SimpleQueue[Message | JsonRpcException | None] = queue.SimpleQueue()
         self.cancelled: dict[RequestId, bool] = {}  # Holds every request that awaits its answer.
         self.edits_received = 0
-        self.input_ended = False
 
     def start(self) -> None:
         threading.Thread(target=self._read, name="reader", daemon=True).start()
@@ -37,7 +36,6 @@ class Connection(JsonRPCProtocol):
         try:
             io_.run(threading.Event(), self._reader, self, error_handler=self._on_unreadable)
         finally:
-            self.input_ended = True
             self.inbox.put(None)
 
     def _on_unreadable(self, error: Exception, _: type[JsonRpcException]) -> None:
@@ -82,11 +80,16 @@ class Connection(JsonRPCProtocol):
             self.cancelled.pop(request, None)
         self._send_data({"jsonrpc": self.VERSION, "id": request, "error": error.to_response_error()})
 
+    def notify(self, method: str, params: Any = None) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+
     def accept_response(self, message: Message) -> None:
         """Run the callback of one of our own requests. A client that refuses one has simply given no answer."""
         self._handle_response(message["id"], message.get("result"))
 
     def _send_data(self, data: Any) -> None:
+        if isinstance(data, JsonRPCRequestMessage) and data.params is None:  # JSON-RPC has no null parameters.
+            data = {"jsonrpc": self.VERSION, "id": data.id, "method": data.method}
         with contextlib.suppress(BrokenPipeError):  # The client is gone, and the reader is about to notice.
             super()._send_data(data)
 

@@ -41,8 +41,10 @@ class Scheduler:
     def discard(self, key: Hashable) -> None:
         self._tasks.pop(key, None)
 
-    def clear(self) -> None:
-        self._tasks.clear()
+    def clear(self) -> set[Hashable]:
+        """Drop every task, and give their keys."""
+        keys, self._tasks = set(self._tasks), {}
+        return keys
 
     def note_message(self) -> None:
         self._last_message = time.monotonic()

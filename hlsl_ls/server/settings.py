@@ -30,12 +30,12 @@ _FIELDS = {
 _GROUPS = {key.partition(".")[0] for key in _FIELDS}
 
 
-def read_settings(raw: Any) -> tuple[Settings, list[str]]:
+def read_settings(weaker: Any, stronger: Any) -> tuple[Settings, list[str]]:
     """The settings, and a complaint for each value that had to be replaced by its default."""
     values: dict[str, Any] = {}
     project: dict[str, Any] = {}
     complaints = []
-    for key, value in _flatten(raw).items():
+    for key, value in (_flatten(weaker) | _flatten(stronger)).items():
         field = _FIELDS.get(key)
         if field is None:
             project[f"hlsl.{key}"] = value

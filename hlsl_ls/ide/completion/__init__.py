@@ -1,0 +1,1 @@
+"""Completion: which spot the cursor is in, and what fits there."""

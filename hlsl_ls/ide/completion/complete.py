@@ -1,0 +1,102 @@
+"""Picks the source of items for the spot, and narrows them to what is being typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from hlsl_ls.ide.completion import decorations, directives, members, names
+from hlsl_ls.ide.completion.items import Item, Rank, symbol_item
+from hlsl_ls.ide.lexing import fuzzy_matcher, is_in_prose, line_start, word_at
+from hlsl_ls.ide.referents import Named, referent_at
+from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.ide.spots import Kind, Spot, spot_at
+from hlsl_ls.source.places import Location
+
+# The spots in which typing each character opens the list by itself. Quotes and slashes do so in strings only.
+TRIGGERS = {
+    ".": (Kind.MEMBER, Kind.ANNOTATION_ARGUMENT),
+    ":": (Kind.QUALIFIED, Kind.SEMANTIC, Kind.ATTRIBUTE),
+    "#": (Kind.DIRECTIVE,),
+    "[": (Kind.ATTRIBUTE,),
+    "(": (Kind.ANNOTATION_ARGUMENT,),
+    '"': (),
+    "<": (),
+    "/": (),
+}
+_BEFORE_PARENTHESIS = re.compile(r"[ \t]*[(<]")
+
+
+class Completions(NamedTuple):
+    """Each item replaces the text from `start` to the cursor."""
+
+    start: int
+    items: list[Item]
+    is_incomplete: bool = False  # Typing on would bring new items.
+    has_parentheses: bool = False
+
+
+def complete(
+    snapshot: Snapshot, offset: int, trigger: str | None = None, list_folder: directives.ListFolder = lambda _: ()
+) -> Completions:
+    text = snapshot.text
+    start, end = word_at(text, offset)
+    line = text[line_start(text, offset) : offset]
+    if not snapshot.is_hlsl(offset):
+        return Completions(start, [])
+    if path := directives.INCLUDE_PATH.fullmatch(line):
+        files = directives.include_paths(snapshot, path[1] == "<", path[2], list_folder)
+        return Completions(offset - len(path[3]), _distinct(files, bool))
+    if is_in_prose(text, offset):
+        return Completions(start, decorations.attribute_choices(line[: len(line) - (offset - start)]))
+    spot = spot_at(text, start)
+    is_fraction = spot.kind is Kind.MEMBER and spot.operand.isdigit() and start == end
+    if text[start:end][:1].isdigit() or is_fraction or (trigger and spot.kind not in TRIGGERS.get(trigger, ())):
+        return Completions(start, [])
+    word = Location(snapshot.file, start, end)
+    matches = fuzzy_matcher(text[start:offset])
+    items = _distinct(_candidates(snapshot, spot, word, offset, matches), matches)
+    is_swizzle = spot.kind is Kind.MEMBER and any(item.rank is Rank.LOCAL for item in items)
+    is_incomplete = is_swizzle or (spot.kind is Kind.MEMBER and start < offset)
+    return Completions(start, items, is_incomplete, bool(_BEFORE_PARENTHESIS.match(text, end)))
+
+
+def _distinct(items: Iterable[Item], matches: Callable[[str], object]) -> list[Item]:
+    found: dict[str, Item] = {}
+    for item in items:
+        if item.label not in found and matches(item.label):
+            found[item.label] = item
+    return sorted(found.values(), key=lambda item: item.rank)
+
+
+def _candidates(
+    snapshot: Snapshot, spot: Spot, word: Location, offset: int, matches: Callable[[str], object]
+) -> Iterable[Item]:
+    if spot.kind is Kind.MEMBER:
+        return members.members(snapshot, word.start, spot, word.text)
+    if spot.kind is Kind.QUALIFIED:
+        return names.qualified(snapshot, word.start, spot.operand)
+    if spot.kind is Kind.DIRECTIVE:
+        return directives.directive_names()
+    if spot.kind is Kind.DIRECTIVE_ARGUMENT:
+        return directives.directive_arguments(snapshot, word.start, spot.operand)
+    if spot.kind is Kind.NAME:
+        return chain(names.unqualified(snapshot, word, matches), _already_there(snapshot, word, offset))
+    if spot.kind is Kind.SEMANTIC:
+        own = decorations.after_colon(snapshot, spot, word.text)
+    elif spot.kind is Kind.ATTRIBUTE:
+        own = decorations.attributes(snapshot, word.start, spot.operand)
+    else:
+        own = decorations.annotation_arguments(snapshot, spot, word.text)
+    # Macros often stand for these, but a list of them all would bury the few words that belong here.
+    return chain(own, names.macros(snapshot, word.start, matches) if word.text else ())
+
+
+def _already_there(snapshot: Snapshot, word: Location, offset: int) -> list[Item]:
+    """The meaning of a word that goes on past the cursor, which a macro may have moved into another scope."""
+    found = referent_at(snapshot, word.start) if offset < word.end else None
+    if found is None or not isinstance(found[1], Named):
+        return []
+    return [symbol_item([found[1].symbol], Rank.LOCAL, snapshot.options)]

@@ -1,0 +1,58 @@
+"""What the editor shows for the code under the pointer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hlsl_ls.ide import spelling
+from hlsl_ls.ide.descriptions import describe
+from hlsl_ls.ide.lexing import is_in_prose, token_around
+from hlsl_ls.ide.markup import Block, Code
+from hlsl_ls.ide.previews import preview, previewed_function
+from hlsl_ls.ide.referents import Keyword, referent_at
+from hlsl_ls.ide.snapshot import Snapshot, expressions_at
+from hlsl_ls.lowering.results import View
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.expressions import concrete_type, evaluate
+from hlsl_ls.source.places import Location, Place
+
+
+class Hover(NamedTuple):
+    location: Location
+    blocks: list[Block]
+    has_preview: bool = False
+
+
+def hover(snapshot: Snapshot, offset: int, views: Sequence[View] = ()) -> Hover | None:
+    found = referent_at(snapshot, offset)
+    if found is None or (isinstance(found[1], Keyword) and found[1].word in ("this", "sizeof")):
+        expression = _expression(snapshot, offset)
+        if expression or found is None:
+            return expression
+    location, referent = found
+    blocks = describe(snapshot, referent)
+    function = previewed_function(referent) if views else None
+    if function is None:
+        return Hover(location, blocks)
+    cost, shown = preview(snapshot, function, views)
+    return Hover(location, [*cost, *blocks, *shown], has_preview=True)
+
+
+def _expression(snapshot: Snapshot, offset: int) -> Hover | None:
+    """The type, and the value if it is constant, of the expression that an operator or a literal makes."""
+    token = token_around(snapshot.text, offset + 1)
+    if token is None or token.kind == "directive" or is_in_prose(snapshot.text, offset):
+        return None
+    for view, at in snapshot.views_at(offset):
+        around = expressions_at(view.result, at)
+        if not around or around[0].type.is_unknown:
+            continue
+        node = around[0]
+        if isinstance(node, tree.Call) and node.function.name.startswith("operator"):
+            text = spelling.declaration(snapshot, node.function)
+        else:
+            type_, leaves = concrete_type(node.type), evaluate(node)
+            text = f"{type_} = {spelling.value(leaves, type_)}" if leaves else str(type_)
+        return Hover(snapshot.unit.locate(Place(view.piece, node.start, node.end)), [Code(text)])
+    return None

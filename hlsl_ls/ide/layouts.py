@@ -1,0 +1,123 @@
+"""Where the members of a cbuffer or struct lie, in words and tables, and an order that pads less."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from hlsl_ls.builtins.records import Category
+from hlsl_ls.ide.markup import Block, Table, Text
+from hlsl_ls.options.options import Options
+from hlsl_ls.sema.layout import ROW, Layout, Member, Packing, Use, buffer_layout, layout_of, packing_for, round_up
+from hlsl_ls.sema.symbols import Buffer, Field, Variable
+from hlsl_ls.sema.types import ObjectType, StructType
+
+_MOST_ROWS = 100
+
+
+def buffer_packing(buffer: Buffer, options: Options) -> Packing:
+    return packing_for(Use.TEXTURE_BUFFER if buffer.keyword == "tbuffer" else Use.CONSTANT_BUFFER, options)
+
+
+def layout_of_buffer(buffer: Buffer, options: Options) -> Layout:
+    return buffer_layout(buffer.members, buffer_packing(buffer, options))
+
+
+def buffer_table(buffer: Buffer, options: Options) -> list[Block]:
+    layout = layout_of_buffer(buffer, options)
+    return _table("Size", layout, round_up(layout.size, ROW))
+
+
+def struct_tables(struct: StructType, options: Options) -> list[Block]:
+    """One table if both kinds of buffer agree on the offsets, otherwise one for each."""
+    stored, constant = _struct_layouts(struct, options)
+    if _spans(stored) == _spans(constant):
+        return _table("Size", stored, stored.size)
+    return [
+        *_table("In a structured buffer", stored, stored.size),
+        *_table("In a constant buffer", constant, round_up(constant.size, ROW)),
+    ]
+
+
+def contents_table(resource: ObjectType, struct: StructType, options: Options) -> list[Block]:
+    """For a `ConstantBuffer<T>` or a structured buffer."""
+    stored, constant = _struct_layouts(struct, options)
+    if resource.record.category is Category.CONSTANT_BUFFER:
+        return _table("Size", constant, round_up(constant.size, ROW))
+    return _table("Stride", stored, stored.size) if resource.record.category is Category.STRUCTURED_BUFFER else []
+
+
+def member_position(variable: Variable, options: Options) -> list[Block]:
+    if variable.buffer is not None:
+        member = layout_of_buffer(variable.buffer, options).member(variable)
+        if member is None or not member.layout.size:
+            return []
+        return [Text(f"{_position(member)} ({packoffset(member.offset)}) in {variable.buffer.name}")]
+    if not isinstance(variable.owner, StructType):
+        return []
+    stored, constant = (layout.member(variable) for layout in _struct_layouts(variable.owner, options))
+    if stored is None or constant is None or not stored.layout.size:
+        return []
+    if _position(stored) == _position(constant):
+        return [Text(_position(stored))]
+    return [Text(f"{_position(stored)} in a structured buffer. {_position(constant)} in a constant buffer.")]
+
+
+def packoffset(offset: int) -> str:
+    row, within = divmod(offset, ROW)
+    return f"c{row}.{'xyzw'[within // 4]}"
+
+
+def tighter_order(buffer: Buffer, options: Options) -> list[Variable] | None:
+    """The members in an order that needs fewer rows, or leaves fewer holes, if this finds one."""
+    packing = buffer_packing(buffer, options)
+    if any(member.annotations.packoffset or member.annotations.register for member in buffer.members):
+        return None
+    rows: list[list[Variable]] = []
+    for member in sorted(buffer.members, key=lambda member: -layout_of(member.declared_type, packing).size):
+        row = next((row for row in rows if _rows([*row, member], packing) == _rows(row, packing)), None)
+        if row is None:
+            rows.append([member])
+        else:
+            row.append(member)
+    rows.sort(key=lambda row: -buffer_layout(row, packing).size % ROW)  # The emptiest row last, where it pads nothing.
+    order = [member for row in rows for member in row]
+    return order if buffer_layout(order, packing).size < buffer_layout(buffer.members, packing).size else None
+
+
+def _rows(members: Sequence[Variable], packing: Packing) -> int:
+    return round_up(buffer_layout(members, packing).size, ROW)
+
+
+def _struct_layouts(struct: StructType, options: Options) -> tuple[Layout, Layout]:
+    stored, constant = (layout_of(struct, packing_for(use, options)) for use in (Use.STORAGE, Use.CONSTANT_BUFFER))
+    return stored, constant
+
+
+def _spans(layout: Layout) -> list[tuple[int, int]]:
+    return [(member.offset, member.layout.size) for member in layout.members]
+
+
+def _bit_width(member: Member) -> int | None:
+    return member.variable.bit_width if isinstance(member.variable, Field) else None
+
+
+def _position(member: Member) -> str:
+    if (width := _bit_width(member)) is not None:
+        return f"Offset {member.offset}, bits {member.bit_offset} to {member.bit_offset + width - 1}"
+    return f"Offset {member.offset}, size {member.layout.size}"
+
+
+def _table(title: str, layout: Layout, total: int) -> list[Block]:
+    members = sorted((member for member in layout.members if member.layout.size), key=lambda member: member.offset)
+    if not members:
+        return []
+    rows, wasted = [], 0
+    for member, following in zip(members, [*(member.offset for member in members[1:]), total], strict=True):
+        padding = max(following - member.offset - member.layout.size, 0)
+        wasted += padding
+        size = str(member.layout.size) if (width := _bit_width(member)) is None else f"{width} bits"
+        rows.append((member.variable.name, str(member.variable.type), str(member.offset), size, str(padding or "")))
+    if len(rows) > _MOST_ROWS:
+        rows[_MOST_ROWS:] = [(f"{len(rows) - _MOST_ROWS} more", "", "", "", "")]
+    summary = f"{title}: {total} bytes" + (f", of which {wasted} are padding" if wasted else "")
+    return [Text(summary), Table(("Member", "Type", "Offset", "Size", "Padding"), rows)]

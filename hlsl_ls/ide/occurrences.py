@@ -1,0 +1,242 @@
+"""Every place that names one thing: in a unit, and across the workspace.
+
+Units share no symbols, but they share headers. So two things are the same when one token in one file names both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from hlsl_ls.analysis.macro_index import MacroUse
+from hlsl_ls.analysis.unit import PieceView, Unit
+from hlsl_ls.builtins.records import Direction
+from hlsl_ls.ide import referents
+from hlsl_ls.ide.lexing import has_word
+from hlsl_ls.ide.referents import Named, Referent
+from hlsl_ls.ide.snapshot import Snapshot, is_declaration, typed_roots
+from hlsl_ls.ide.workspace import Workspace
+from hlsl_ls.preprocess.events import Definition, Mention
+from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
+from hlsl_ls.sema import symbols, tree
+from hlsl_ls.sema.results import Body, Declared
+from hlsl_ls.sema.symbols import Function, Symbol, Variable
+from hlsl_ls.sema.types import StructType
+from hlsl_ls.source.places import Location, Piece, Place
+
+MACRO = "macro"  # The identity of all macros of one name in a unit: a redefinition is the same thing to its users.
+
+
+class Occurrence(NamedTuple):
+    """`location` is where the token is spelt; if `#` or `##` made it, the use of the macro."""
+
+    location: Location
+    identity: Hashable
+    is_declaration: bool = False
+    is_pasted: bool = False
+    site: Location | None = None  # For a token in a macro's definition: the use of the macro.
+    view: PieceView | None = None
+    place: Place | None = None
+
+    @property
+    def is_builtin(self) -> bool:
+        return isinstance(self.identity, str) and self.identity.startswith("built-in")
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.location.file.path, self.location.start
+
+
+def canonical(symbol: Symbol) -> Symbol:
+    """The first declaration; for an instance or a specialization, that of its template."""
+    template = None
+    if isinstance(symbol, Function):
+        template = symbol.template
+    elif isinstance(symbol, symbols.Template):
+        template = symbol.specializes
+    elif type(symbol) is symbols.TypeName and isinstance(symbol.type, StructType):
+        template = symbol.type.template
+    return canonical(template) if template is not None and template is not symbol else symbol.first
+
+
+def identity_of(symbol: Symbol) -> Hashable:
+    """A string means the same in every unit."""
+    if isinstance(symbol, symbols.Intrinsics):
+        return f"built-in {symbol.signatures[0].qualified_name}"
+    symbol = canonical(symbol)
+    if symbol.place is None:
+        return f"built-in {symbol.qualified_name}"
+    return f"namespace {symbol.qualified_name}" if isinstance(symbol, symbols.Namespace) else symbol.place
+
+
+def subject_of(referent: Referent) -> tuple[str, Hashable] | None:
+    """The name and the identity of something that can be searched for."""
+    if isinstance(referent, Named):
+        return referent.symbol.name, identity_of(referent.symbol)
+    if isinstance(referent, MacroUse):
+        return referent.macro.name, MACRO
+    return (referent.name, MACRO) if isinstance(referent, referents.UndefinedMacro) else None
+
+
+def _pieces_naming(unit: Unit, name: str, pieces: Iterable[Piece] | None = None) -> Iterator[Piece]:
+    if pieces is None:
+        items = ((head, item) for head, item in zip(unit.declarations.heads, unit.outline.items, strict=True) if head)
+        pieces = (piece for head, item in items for piece in (head.piece, *map(head.piece.body, item.bodies)))
+    # An operator is used without its name.
+    return (piece for piece in pieces if not name.isidentifier() or has_word(unit.text(piece), name))
+
+
+def uses_named(snapshot: Snapshot, name: str, pieces: Iterable[Piece] | None = None) -> Iterator[Occurrence]:
+    """Of every symbol that has this name."""
+    unit = snapshot.unit
+    for piece in _pieces_naming(unit, name, pieces):
+        snapshot.poll()
+        view = unit.view(piece)
+        if view is None:
+            continue
+        uses = (use for result in snapshot.results(view) for use in result.uses if use[2].name == name)
+        for start, end, symbol in dict.fromkeys(uses):
+            place = Place(piece, start, end)
+            typed, spelt = unit.locate(place), unit.spelling(place)
+            site = typed if spelt and spelt != typed else None
+            declares = is_declaration(piece, start, symbol)
+            yield Occurrence(spelt or typed, identity_of(symbol), declares, spelt is None, site, view, place)
+
+
+def macro_occurrences(unit: Unit, name: str) -> Iterator[Occurrence]:
+    for event in unit.events:
+        if isinstance(event, Definition | Mention) and event.name == name:
+            yield Occurrence(event.location, MACRO, isinstance(event, Definition) and event.macro is not None)
+    for file in unit.files.values():
+        if has_word(file.text, name):
+            uses = (use for use in unit.macros.uses(file) if use.macro.name == name)
+            yield from (Occurrence(use.name, MACRO) for use in uses if use.name != use.definition)
+
+
+def is_local(referent: Referent) -> bool:
+    """Whether no other file could name it."""
+    symbol = referent.symbol if isinstance(referent, Named) else None
+    if symbol is None or symbol.place is None:
+        return False
+    return symbol.place.piece.head is not None or isinstance(symbol, symbols.Parameter | symbols.TemplateParameter)
+
+
+class Search:
+    """The occurrences of one thing, and the units that they were found in."""
+
+    def __init__(self, snapshot: Snapshot, name: str, identity: Hashable) -> None:
+        self.name = name
+        self.snapshots = [snapshot]
+        self._identity = identity
+        self._is_universal = isinstance(identity, str) and identity != MACRO
+        self._all = [self._in_unit(snapshot)]
+
+    def _in_unit(self, snapshot: Snapshot) -> list[Occurrence]:
+        if self._identity == MACRO:
+            return list(macro_occurrences(snapshot.unit, self.name))
+        return list(uses_named(snapshot, self.name))
+
+    def widen(self, workspace: Workspace, word: str) -> None:
+        """Take in the shaders that mention a word, and that could see what has been found so far."""
+        homes = {found.key[0] for found in self.occurrences() if found.is_declaration} - {COMMAND_LINE}
+        is_universal = not homes or self._is_universal
+        seeing = homes.union(*map(workspace.project.dependents, homes))
+        known = {(snapshot.unit.file.path, snapshot.options) for snapshot in self.snapshots}
+        for path in workspace.paths_with_word(word):
+            if not is_universal and workspace.project.configure(path).root not in seeing and path not in seeing:
+                continue
+            for snapshot in workspace.snapshots(path):
+                if (key := (snapshot.unit.file.path, snapshot.options)) not in known:
+                    known.add(key)
+                    self.snapshots.append(snapshot)
+                    self._all.append(self._in_unit(snapshot))
+
+    def by_unit(self) -> list[list[Occurrence]]:
+        """For each of `snapshots`, what is linked to the thing asked for by a chain of shared tokens."""
+        identities = [{self._identity}, *({self._identity} if self._is_universal else set() for _ in self._all[1:])]
+        keys: set[tuple[str, int]] = set()
+        while True:
+            found = [[one for one in unit if one.identity in ours] for unit, ours in self._paired(identities)]
+            reached = {one.key for unit in found for one in unit if one.key[0] != COMMAND_LINE}
+            if self._is_universal or reached == keys:
+                return found
+            keys = reached
+            for unit, ours in self._paired(identities):
+                ours.update(one.identity for one in unit if one.key in keys)
+
+    def _paired(self, identities: list[set[Hashable]]) -> Iterator[tuple[list[Occurrence], set[Hashable]]]:
+        return zip(self._all, identities, strict=True)
+
+    def everything(self) -> Iterator[Occurrence]:
+        """Those of other things with the same name too."""
+        return (one for unit in self._all for one in unit)
+
+    def occurrences(self) -> list[Occurrence]:
+        return [one for unit in self.by_unit() for one in unit]
+
+
+def search(workspace: Workspace, snapshot: Snapshot, referent: Referent) -> Search | None:
+    subject = subject_of(referent)
+    if subject is None:
+        return None
+    found = Search(snapshot, *subject)
+    if not is_local(referent):
+        found.widen(workspace, found.name)
+    return found
+
+
+def references(workspace: Workspace, snapshot: Snapshot, offset: int, with_declarations: bool) -> list[Location]:
+    at = referents.referent_at(snapshot, offset)
+    if at is not None and isinstance(at[1], referents.MacroParameter):
+        return at[1].uses[0 if with_declarations else 1 :]
+    found = search(workspace, snapshot, at[1]) if at else None
+    occurrences = (one for one in found.occurrences() if with_declarations or not one.is_declaration) if found else ()
+    locations = {one.key: one.location for one in occurrences if one.key[0] != COMMAND_LINE}
+    return [locations[key] for key in sorted(locations)]
+
+
+def highlights(snapshot: Snapshot, offset: int) -> dict[Location, bool | None]:
+    """Each place in this file, and whether it writes. None for what is not a variable."""
+    at = referents.referent_at(snapshot, offset)
+    if at is not None and isinstance(at[1], referents.MacroParameter):
+        return dict.fromkeys(at[1].uses)
+    subject = subject_of(at[1]) if at else None
+    if at is None or subject is None:
+        return {}
+    name, identity = subject
+    if not isinstance(at[1], Named):
+        found = macro_occurrences(snapshot.unit, name)
+        return {one.location: None for one in found if one.location.file is snapshot.file}
+    pieces = snapshot.unit.pieces_of(snapshot.file)
+    if is_local(at[1]) and at[1].place:
+        pieces = [piece for piece in pieces if (piece.head or piece) is (at[1].place.piece.head or at[1].place.piece)]
+    uses = [one for one in uses_named(snapshot, name, pieces) if one.identity == identity]
+    if not isinstance(at[1].symbol, Variable):
+        return {one.location: None for one in uses if one.location.file is snapshot.file}
+    views = {one.view.piece: one.view for one in uses if one.view}
+    written = {piece: _written_ends(view.result) for piece, view in views.items()}
+    return {
+        one.location: one.is_declaration or one.place.end in written[one.place.piece]
+        for one in uses
+        if one.place and one.location.file is snapshot.file
+    }
+
+
+def _written_ends(result: Body | Declared) -> set[int]:
+    """Where each name ends whose storage, or part of it, is stored to."""
+    ends = set()
+    for target in (target for root in typed_roots(result) for node in tree.walk(root) for target in _targets(node)):
+        part: tree.Node | None = target
+        while isinstance(part, tree.Expression):
+            ends.add(part.end)
+            part = getattr(part, "base", None) or getattr(part, "operand", None)
+    return ends
+
+
+def _targets(node: tree.Node) -> list[tree.Expression]:
+    if isinstance(node, tree.Assign | tree.Update | tree.OutArgument):
+        return [node.target]
+    if isinstance(node, tree.IntrinsicCall):
+        pairs = zip(node.intrinsic.parameters, node.arguments, strict=False)
+        return [argument for parameter, argument in pairs if parameter.direction is Direction.REF]
+    return []

@@ -1,0 +1,97 @@
+"""The IR and DXIL of the function at the cursor: whole for a side view, and cut short for a hover."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from hlsl_ls import limits
+from hlsl_ls.ide.markup import Block, Code, Text
+from hlsl_ls.ide.referents import Named, Referent, referent_at
+from hlsl_ls.ide.snapshot import Snapshot, is_declaration
+from hlsl_ls.ide.spelling import function_of
+from hlsl_ls.lowering.results import Lowered, NotLowered, View
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.symbols import Function
+
+_HOVER_SECONDS = 2.0
+_HOVER_LINES = 50
+_TITLES = {View.IR: "LLVM IR", View.DXIL: "DXIL"}
+
+
+def previewed_function(referent: Referent) -> Function | None:
+    """The function that this name defines, or the instance of a template that it calls."""
+    if not isinstance(referent, Named) or referent.place is None or not (function := function_of(referent.symbol)):
+        return None
+    defines = function.block is not None and is_declaration(referent.place.piece, referent.place.start, function)
+    return function if defines or function.is_instance else None
+
+
+def function_at(snapshot: Snapshot, offset: int) -> Function | None:
+    found = referent_at(snapshot, offset)
+    if found and (function := previewed_function(found[1])):
+        return function
+    for view, at in snapshot.views_at(offset):
+        if view.function is not None:
+            return view.function
+        for function in view.result.functions:
+            if (extent := function.extent) and extent.piece is view.piece and extent.start <= at < extent.end:
+                return function
+    return None
+
+
+def lower(
+    snapshot: Snapshot, function: Function | None, view: View, seconds: float = limits.LOWERING_SECONDS
+) -> Lowered | NotLowered:
+    """With no function, the whole shader. A template stands for its only instance, if it has just one."""
+    from hlsl_ls.lowering.lower import lower_function, lower_unit  # The back end is loaded when first needed.
+
+    if function is None:
+        return lower_unit(snapshot.unit, view, snapshot.poll, seconds)
+    if function.is_pattern and (body := snapshot.unit.body(function)):
+        instances = snapshot.instances.get(body.piece, [])
+        function = instances[0] if len(instances) == 1 else function
+    return lower_function(snapshot.unit, function, view, snapshot.poll, seconds)
+
+
+def preview(snapshot: Snapshot, function: Function, wanted: Sequence[View]) -> tuple[list[Block], list[Block]]:
+    """The cost line, if there is one, and the views."""
+    available = available_views(snapshot)
+    views = [view for view in wanted if view in available] or available
+    # Even the IR alone opens with the cost, which the DXIL gives.
+    needed = [view for view in available if view in views or view is View.DXIL]
+    results = {view: lower(snapshot, function, view, _HOVER_SECONDS) for view in needed}
+    first = results[views[0]]
+    if isinstance(first, NotLowered) and all(results[view] == first for view in views):
+        return [], [Text(f"No preview: {explain(snapshot, first)}")]
+    costs = (result.cost for result in results.values() if isinstance(result, Lowered) and result.cost)
+    shown = [block for view in views for block in _shown(snapshot, view, results[view])]
+    return [Text(f"Cost: {cost}") for cost in costs], shown
+
+
+def available_views(snapshot: Snapshot) -> Sequence[View]:
+    return [View.IR] if snapshot.options.spirv else list(View)
+
+
+def explain(snapshot: Snapshot, failure: NotLowered) -> str:
+    if failure.place is None:
+        return failure.reason
+    file, start, _ = snapshot.unit.locate(failure.place)
+    return f"{failure.reason} ({os.path.basename(file.path)}:{file.line_of(start) + 1})"
+
+
+def _shown(snapshot: Snapshot, view: View, result: Lowered | NotLowered) -> list[Block]:
+    if isinstance(result, NotLowered):
+        return [Text(f"No {_TITLES[view]}: {explain(snapshot, result)}")]
+    lines = [line for line in result.text.splitlines()[result.focus :] if not line.startswith(("!", "; Function"))]
+    if len(lines) > _HOVER_LINES:
+        lines[_HOVER_LINES:] = [f"; ... {len(lines) - _HOVER_LINES} more lines"]
+    return [Text(_TITLES[view]), Code("\n".join(lines).strip(), "llvm")]
+
+
+def stage_label(snapshot: Snapshot, entry: Entry) -> str:
+    """Such as "compute shader (cs_6_6)" or "pixel or domain shader (inferred)"."""
+    stages = [stage.value for stage in (entry.stage, *entry.alternatives) if stage is not Stage.LIBRARY]
+    source = "inferred" if entry.guessed else snapshot.options.profile
+    return f"{' or '.join(stages)} shader" + f" ({source})" * bool(source)

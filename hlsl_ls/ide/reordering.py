@@ -1,0 +1,56 @@
+"""The action that reorders a cbuffer's members to remove padding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from hlsl_ls.ide import lexing
+from hlsl_ls.ide.fixes import Action
+from hlsl_ls.ide.layouts import tighter_order
+from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.sema.symbols import Buffer, Variable
+from hlsl_ls.source.places import Location
+
+
+def reorderings(snapshot: Snapshot, start: int, end: int) -> Iterator[Action]:
+    """For the cbuffers that a range touches."""
+    for buffer in snapshot.declared_here():
+        if not isinstance(buffer, Buffer) or buffer.extent is None:
+            continue
+        extent = snapshot.unit.locate(buffer.extent)
+        is_touched = extent.file is snapshot.file and extent.start <= end and start <= extent.end
+        # With a directive inside, other configurations have other members.
+        if is_touched and all(token.kind != "directive" for token in lexing.tokenize(extent.text)):
+            yield from _reordering(snapshot, buffer)
+
+
+def _reordering(snapshot: Snapshot, buffer: Buffer) -> Iterator[Action]:
+    order = tighter_order(buffer, snapshot.options)
+    if order is None:
+        return
+    slots = {member: _slot(snapshot, member) for member in buffer.members}
+    edits = [(slots[old], slots[new].text) for old, new in zip(buffer.members, order, strict=True)]
+    are_separate = all(left.start < left.end <= right.start for left, right in pairwise(slots.values()))
+    comments_out_code = any("//" in new and _rest_of_line(snapshot.text, old.end).strip() for old, new in edits)
+    if are_separate and not comments_out_code:
+        yield Action(f"Reorder {buffer.name} to remove padding", edits)
+
+
+def _rest_of_line(text: str, offset: int) -> str:
+    return text[offset : lexing.line_end(text, offset)]
+
+
+def _slot(snapshot: Snapshot, member: Variable) -> Location:
+    """A member's declaration, with the line comments directly above it and after it."""
+    assert member.extent is not None
+    file, start, end = snapshot.unit.locate(member.extent)
+    rest = _rest_of_line(file.text, end)
+    if rest.lstrip().startswith("//"):
+        end += len(rest)
+    line = file.line_of(start)
+    starts_line = not file.text[file.line_starts[line] : start].strip()
+    while starts_line and line > 0 and file.line_text(line - 1).lstrip().startswith("//"):
+        line -= 1
+        start = file.text.index("//", file.line_starts[line])
+    return Location(file, start, end)

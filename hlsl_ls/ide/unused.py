@@ -1,0 +1,133 @@
+"""Hints for what could be deleted: locals, parameters and includes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from itertools import chain, compress
+from weakref import WeakKeyDictionary
+
+from hlsl_ls.analysis.reports import located
+from hlsl_ls.diagnostics.editor import UNUSED_INCLUDE, UNUSED_PARAMETER, UNUSED_VARIABLE
+from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Report
+from hlsl_ls.ide.lexing import IDENTIFIER, find_word, is_in_prose, line_end, line_start
+from hlsl_ls.ide.snapshot import Snapshot, is_declaration
+from hlsl_ls.preprocess.events import Definition, Include, Pragma, Segment
+from hlsl_ls.sema.results import Body
+from hlsl_ls.sema.symbols import Function, Parameter, Storage, Variable
+from hlsl_ls.sema.types import ObjectType, StructType, innermost
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+_CACHED_FUNCTIONS = 2000
+
+
+class UnusedFinder:
+    def __init__(self) -> None:
+        self._bodies: Cache[Function, tuple[Body, list[Variable]]] = Cache(_CACHED_FUNCTIONS)
+        self._words: WeakKeyDictionary[SourceFile, frozenset[str]] = WeakKeyDictionary()
+
+    def variables(self, snapshot: Snapshot) -> list[Report]:
+        unit = snapshot.unit
+        found: list[Diagnostic] = []
+        for function in (function for head in snapshot.heads() for function in head.declared.functions):
+            checked = None if function.is_instance else unit.checked(function)
+            if checked is None or checked.has_syntax_errors:
+                continue
+            known = self._bodies.get(function)
+            if known is None or known[0] is not checked.body:
+                known = self._bodies.put(function, (checked.body, _unused_in(function, checked.body)))
+            found += (_hint(variable) for variable in known[1] if _is_surely_unused(snapshot, variable, checked.body))
+        return located(unit, found)
+
+    def includes(self, snapshot: Snapshot) -> set[str]:
+        """The names, as written, of those that declare nothing that any other file of the unit mentions."""
+        unit = snapshot.unit
+        if unit.is_incomplete or snapshot.file is not unit.file or not snapshot.entries:
+            return set()  # A header may include files on behalf of its users.
+        direct = (
+            (index, event)
+            for index, event in enumerate(unit.events)
+            if type(event) is Include and event.location.file is unit.file and event.location.end
+        )
+        return {event.name for index, event in direct if not self._is_needed(snapshot, index, event)}
+
+    def _is_needed(self, snapshot: Snapshot, index: int, include: Include) -> bool:
+        unit, after = snapshot.unit, index + 1 + include.length
+        snapshot.poll()
+        inside, outside = unit.events[index + 1 : after], [*unit.events[:index], *unit.events[after:]]
+        if any(type(event) is Pragma and event.text.strip() != "once" for event in inside):
+            return True
+        starts = (unit.outline.segment_events[segment] for _, segment in unit.outline.anchors)
+        heads = compress(unit.declarations.heads, (index < start < after for start in starts))
+        names = {symbol.name for head in heads if head for symbol in head.declared.symbols}
+        names |= {event.name for event in inside if type(event) is Definition}
+        is_spliced = bool(unit.pieces_at(unit.file, include.location.start))
+        declares_entry = any(entry.function.name in names for entry in snapshot.entries)
+        if not names or is_spliced or declares_entry:
+            return True
+        files = {unit.file, *(event.file for event in outside if type(event) is Include and event.file)}
+        files -= {event.file for event in (include, *inside) if type(event) is Include}
+        expanded = (event.chunk for event in outside if type(event) is Segment)
+        pasted = (token.text for chunk in expanded for expansion in chunk.expansions for token in expansion.tokens)
+        return any(not names.isdisjoint(self._words_of(file)) for file in files) or not names.isdisjoint(pasted)
+
+    def _words_of(self, file: SourceFile) -> frozenset[str]:
+        """Inactive branches count: another configuration takes them."""
+        if file not in self._words:
+            self._words[file] = frozenset(IDENTIFIER.findall(file.text))
+        return self._words[file]
+
+
+def include_hints(snapshot: Snapshot, names: Collection[str]) -> list[Report]:
+    found = []
+    for location, name, *_ in snapshot.unit.includes if names else ():
+        if location.file is snapshot.file and name in names:
+            start, end = line_start(snapshot.text, location.start), line_end(snapshot.text, location.end)
+            end += len("\r\n") if snapshot.text.startswith("\r\n", end) else end < len(snapshot.text)
+            fix = Fix("Remove this include", ((Location(snapshot.file, start, end), ""),))
+            line = Location(snapshot.file, snapshot.text.index("#", start), location.end)
+            found.append(Diagnostic(UNUSED_INCLUDE, line, f"nothing from '{name}' is used", fixes=(fix,)))
+    return located(snapshot.unit, found)
+
+
+def _unused_in(function: Function, body: Body) -> list[Variable]:
+    declared, used = [], set()
+    for start, _, symbol in body.uses:
+        if not is_declaration(body.piece, start, symbol):
+            used.add(symbol)
+        elif isinstance(symbol, Variable) and symbol.storage in (Storage.LOCAL, Storage.STATIC) and not symbol.owner:
+            declared.append(symbol)
+    parameters = (parameter for parameter in function.parameters if not _is_part_of_interface(function, parameter))
+    named = (variable for variable in chain(parameters, declared) if variable.name and variable.name[0] != "_")
+    return [variable for variable in named if variable not in used]
+
+
+def _is_part_of_interface(function: Function, parameter: Parameter) -> bool:
+    """The pipeline, or an interface that the method implements, asks for it whether or not it is used."""
+    element = innermost(parameter.type)
+    fields = element.all_fields() if isinstance(element, StructType) else []
+    return bool(
+        parameter.annotations.semantic
+        or any(field.annotations.semantic for field in fields)
+        or function.annotations.attribute("shader")
+        or (isinstance(element, ObjectType) and not element.record.register_class)
+        or (isinstance(function.owner, StructType) and function.owner.interfaces)
+    )
+
+
+def _is_surely_unused(snapshot: Snapshot, variable: Variable, body: Body) -> bool:
+    """Not if a macro declares it, nor if its name comes again in an inactive branch or an argument that is dropped."""
+    name = snapshot.typed_location(*variable.place) if variable.place else None
+    extent = snapshot.extent_of(body.piece)
+    if name is None or extent.file is not name.file:
+        return False
+    later = find_word(snapshot.text, variable.name, max(name.end, extent.start), extent.end)
+    typed = sum(not is_in_prose(snapshot.text, offset) for offset in later)
+    after = variable.place.end if variable.place and variable.place.piece is body.piece else 0
+    return typed <= len(list(find_word(snapshot.unit.text(body.piece), variable.name, after)))
+
+
+def _hint(variable: Variable) -> Diagnostic:
+    rule, kind = (UNUSED_PARAMETER, "parameter") if isinstance(variable, Parameter) else (UNUSED_VARIABLE, "variable")
+    return Diagnostic(rule, variable.place, f"the {kind} '{variable.name}' is never used")

@@ -1,0 +1,102 @@
+"""The files, their configuration and their analysis, kept for as long as nothing changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.ide.branches import with_branch_taken
+from hlsl_ls.ide.lexing import has_word
+from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.options.options import Options
+from hlsl_ls.project.configuration import Configuration
+from hlsl_ls.project.project import Project
+from hlsl_ls.source.cache import Cache
+from hlsl_ls.source.files import Files, UnreadableFile
+from hlsl_ls.source.text import SourceFile
+
+_FILES_KEPT = 8
+
+
+class Workspace:
+    def __init__(self, folders: list[str], settings: dict[str, Any], poll: Callable[[], None] = lambda: None) -> None:
+        self.files = Files()
+        self.engine = Engine(self.files, poll)
+        self.project = Project(self.engine, folders, settings, in_editor=True)
+        self.poll = poll
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        """Call after any change to a text or to the configuration."""
+        self._snapshots: Cache[str, list[Snapshot]] = Cache(_FILES_KEPT)
+        self._configurations: Cache[str, Configuration] = Cache(_FILES_KEPT)
+
+    def configuration(self, path: str) -> Configuration:
+        return self._configurations.get(path) or self._configurations.put(path, self.project.configure(path))
+
+    def snapshots(self, path: str) -> list[Snapshot]:
+        """One for each program in the file. Most files have one."""
+        found = self._snapshots.get(path)
+        return self._snapshots.put(path, self._analyse(path)) if found is None else found
+
+    def snapshot(self, path: str) -> Snapshot:
+        return self.snapshots(path)[0]
+
+    def snapshot_at(self, path: str, offset: int) -> Snapshot:
+        """Of the program in which an offset is active, if there is one."""
+        snapshots = [snapshot for snapshot in self.snapshots(path) if snapshot.is_hlsl(offset)] or self.snapshots(path)
+        return next((snapshot for snapshot in snapshots if not snapshot.is_inactive(offset)), snapshots[0])
+
+    def snapshot_for_help(self, path: str, offset: int) -> Snapshot:
+        """Like `snapshot_at`, but an inactive branch is analysed as if it were taken."""
+        snapshot = self.snapshot_at(path, offset)
+        if not snapshot.is_inactive(offset):
+            return snapshot
+        file = SourceFile(path, with_branch_taken(snapshot.text, offset, snapshot.is_inactive))
+        with self.pretending([file]):
+            return Snapshot(self.unit(snapshot.unit.file.path, snapshot.options), file)
+
+    def unit(self, root: str, options: Options) -> Unit:
+        return self.engine.analyse(root, options, self.project.find_include)
+
+    @contextmanager
+    def pretending(self, files: Sequence[SourceFile]) -> Iterator[None]:
+        """Inside, `unit` sees these texts in place of the real ones."""
+        real = dict(self.files.buffers)
+        self.files.buffers.update({file.path: file for file in files})
+        try:
+            yield
+        finally:
+            self.files.buffers.clear()
+            self.files.buffers.update(real)
+
+    def paths(self) -> list[str]:
+        """Every shader and header, open ones first."""
+        return list(dict.fromkeys((*self.files.buffers, *self.project.shaders())))
+
+    def read(self, path: str) -> SourceFile | None:
+        try:
+            return self.files.read(path)
+        except UnreadableFile:
+            return None
+
+    def paths_with_word(self, word: str) -> Iterator[str]:
+        for path in self.paths():
+            self.poll()
+            if (file := self.read(path)) and has_word(file.text, word):
+                yield path
+
+    def _analyse(self, path: str) -> list[Snapshot]:
+        configuration = self.configuration(path)
+        units = [self.unit(configuration.root, options) for options in configuration.programs]
+        snapshots = [Snapshot(unit, unit.files[path]) for unit in units if path in unit.files]
+        if snapshots:
+            return snapshots
+        # With these flags the includer never reaches the header, or the file holds no program.
+        options = configuration.programs[0] if configuration.programs else Options()
+        regions = None if configuration.programs else ()
+        unit = self.unit(path, options._replace(stage=None, entry=None, needs_entry=False, regions=regions))
+        return [Snapshot(unit, unit.file)]

@@ -1,0 +1,117 @@
+"""From our plain data to LSP's types."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from typing import TypeVar
+
+from lsprotocol import types as lsp
+
+from hlsl_ls.diagnostics.rule import Report, Severity
+from hlsl_ls.ide.markup import Block, render
+from hlsl_ls.ide.spelling import Category
+from hlsl_ls.server.client import Capabilities
+from hlsl_ls.server.documents import Documents
+from hlsl_ls.source.places import Location
+from hlsl_ls.source.text import SourceFile
+
+_Kind = TypeVar("_Kind", lsp.SymbolKind, lsp.CompletionItemKind)
+_Symbol, _Item = lsp.SymbolKind, lsp.CompletionItemKind
+
+# The kind of symbol, the kind of completion item, and the type of semantic token.
+_KINDS = {
+    Category.ATTRIBUTE: (_Symbol.Property, _Item.Property, "decorator"),
+    Category.BUFFER: (_Symbol.Struct, _Item.Struct, "struct"),
+    Category.CONSTANT: (_Symbol.Constant, _Item.Constant, "variable"),
+    Category.ENUM: (_Symbol.Enum, _Item.Enum, "enum"),
+    Category.ENUMERATOR: (_Symbol.EnumMember, _Item.EnumMember, "enumMember"),
+    Category.FIELD: (_Symbol.Field, _Item.Field, "property"),
+    Category.FILE: (_Symbol.File, _Item.File, "namespace"),
+    Category.FOLDER: (_Symbol.Package, _Item.Folder, "namespace"),
+    Category.FUNCTION: (_Symbol.Function, _Item.Function, "function"),
+    Category.INTERFACE: (_Symbol.Interface, _Item.Interface, "interface"),
+    Category.KEYWORD: (_Symbol.Key, _Item.Keyword, "keyword"),
+    Category.MACRO: (_Symbol.Constant, _Item.Constant, "macro"),
+    Category.METHOD: (_Symbol.Method, _Item.Method, "method"),
+    Category.NAMESPACE: (_Symbol.Namespace, _Item.Module, "namespace"),
+    Category.PARAMETER: (_Symbol.Variable, _Item.Variable, "parameter"),
+    Category.SEMANTIC: (_Symbol.Property, _Item.Value, "decorator"),
+    Category.STRUCT: (_Symbol.Struct, _Item.Struct, "struct"),
+    Category.TYPE: (_Symbol.Class, _Item.Class, "type"),
+    Category.TYPE_PARAMETER: (_Symbol.TypeParameter, _Item.TypeParameter, "typeParameter"),
+    Category.VARIABLE: (_Symbol.Variable, _Item.Variable, "variable"),
+}
+TOKEN_TYPES = {category: kinds[2] for category, kinds in _KINDS.items()}
+_SEVERITIES = {
+    Severity.ERROR: lsp.DiagnosticSeverity.Error,
+    Severity.WARNING: lsp.DiagnosticSeverity.Warning,
+    Severity.HINT: lsp.DiagnosticSeverity.Hint,
+}
+
+
+def symbol_kind(category: Category, supported: Container[int]) -> lsp.SymbolKind:
+    return _supported(_KINDS[category][0], supported, _Symbol.Class, _Symbol.Constant)
+
+
+def completion_kind(category: Category, supported: Container[int]) -> lsp.CompletionItemKind:
+    return _supported(_KINDS[category][1], supported, _Item.Class, _Item.Value)
+
+
+def _supported(kind: _Kind, supported: Container[int], for_types: _Kind, for_values: _Kind) -> _Kind:
+    if kind in supported:
+        return kind
+    return for_types if kind.name in ("Struct", "TypeParameter") else for_values
+
+
+def markup(blocks: Sequence[Block], markdown: bool) -> lsp.MarkupContent:
+    return lsp.MarkupContent(
+        lsp.MarkupKind.Markdown if markdown else lsp.MarkupKind.PlainText, render(blocks, markdown)
+    )
+
+
+class Converter:
+    """For what depends on the client's position encoding, its capabilities and its URIs."""
+
+    def __init__(self, client: Capabilities, documents: Documents) -> None:
+        self._client = client
+        self._documents = documents
+
+    def offset(self, file: SourceFile, position: lsp.Position) -> int:
+        return file.offset(position.line, position.character, self._client.encoding)
+
+    def offsets(self, file: SourceFile, span: lsp.Range) -> tuple[int, int]:
+        return self.offset(file, span.start), self.offset(file, span.end)
+
+    def position(self, file: SourceFile, offset: int) -> lsp.Position:
+        return lsp.Position(*file.position(offset, self._client.encoding))
+
+    def range(self, location: Location) -> lsp.Range:
+        return lsp.Range(self.position(location.file, location.start), self.position(location.file, location.end))
+
+    def location(self, location: Location) -> lsp.Location:
+        return lsp.Location(self._documents.uri(location.file.path), self.range(location))
+
+    def diagnostic(self, report: Report) -> lsp.Diagnostic:
+        found = lsp.Diagnostic(self.range(report.location), report.message, _SEVERITIES[report.severity])
+        found.code, found.source = report.rule.code, "hlsl-ls"
+        if report.notes and self._client.related_information:
+            related = (lsp.DiagnosticRelatedInformation(self.location(at), note) for at, note in report.notes)
+            found.related_information = list(related)
+        if report.rule.code.startswith("unused-") and lsp.DiagnosticTag.Unnecessary in self._client.diagnostic_tags:
+            found.tags = [lsp.DiagnosticTag.Unnecessary]
+        return found
+
+    def workspace_edit(self, edits: Iterable[tuple[Location, str]]) -> lsp.WorkspaceEdit:
+        by_path: dict[str, list[lsp.TextEdit]] = {}
+        for location, text in edits:
+            by_path.setdefault(location.file.path, []).append(lsp.TextEdit(self.range(location), text))
+        if not self._client.versioned_edits:
+            return lsp.WorkspaceEdit({self._documents.uri(path): changes for path, changes in by_path.items()})
+        versioned = [lsp.TextDocumentEdit(self._versioned(path), changes) for path, changes in by_path.items()]
+        return lsp.WorkspaceEdit(document_changes=versioned)
+
+    def _versioned(self, path: str) -> lsp.OptionalVersionedTextDocumentIdentifier:
+        document = self._documents.at(path)
+        return lsp.OptionalVersionedTextDocumentIdentifier(
+            self._documents.uri(path), document.version if document else None
+        )

@@ -1,0 +1,173 @@
+"""The worker's loop: the life cycle, each message in turn, and background tasks in the gaps."""
+
+from __future__ import annotations
+
+import logging
+import queue
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls import exceptions as errors
+
+from hlsl_ls.ide.edits import Refused
+from hlsl_ls.server.connection import Connection, Message, RequestId
+from hlsl_ls.server.handlers.lifecycle import initialize
+from hlsl_ls.server.routes import NOTIFICATIONS, REQUESTS, Pace, Route
+from hlsl_ls.server.scheduler import Interrupted, Priority, Scheduler
+from hlsl_ls.server.session import Session
+from hlsl_ls.source.files import UnreadableFile
+
+_log = logging.getLogger(__name__)
+
+
+class _Abandoned(BaseException):
+    """Unwinds a request that nobody waits for, past the handlers that contain internal errors."""
+
+    def __init__(self, error: errors.JsonRpcException) -> None:
+        self.error = error
+
+
+class _ShowFirstError(logging.Handler):
+    """Every layer logs its internal errors. The user hears of the first."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(logging.ERROR)
+        self._connection = connection
+        self._has_shown = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self._has_shown:
+            self._has_shown = True
+            message = "hlsl-ls met an internal error and carries on. Its log has the details."
+            self._connection.notify(lsp.WINDOW_SHOW_MESSAGE, lsp.ShowMessageParams(lsp.MessageType.Error, message))
+
+
+class Dispatcher:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._scheduler = Scheduler()
+        self._session: Session | None = None
+        self._is_shut_down = False
+        self._edits_taken = 0
+        # What the worker is doing, for `_poll`. A background task has no request.
+        self._request: RequestId | None = None
+        self._pace = Pace.AT_ONCE
+
+    def run(self) -> int:
+        logging.getLogger("hlsl_ls").addHandler(_ShowFirstError(self._connection))
+        self._connection.start()
+        while True:
+            try:
+                message = self._connection.inbox.get(timeout=self._scheduler.seconds_until_due())
+            except queue.Empty:
+                self._contain(Pace.UNPROMPTED, self._scheduler.run_next)
+                continue
+            if isinstance(message, errors.JsonRpcException):
+                self._connection.fail(None, message)
+            elif message is None or message.get("method") == lsp.EXIT:
+                return 0 if self._is_shut_down else 1
+            else:
+                self._contain(Pace.AT_ONCE, partial(self._take, message))
+                self._scheduler.note_message()
+
+    def _contain(self, pace: Pace, work: Callable[[], None]) -> None:
+        self._request, self._pace = None, pace
+        try:
+            work()
+        except Exception:
+            _log.exception("Internal error")
+
+    def _poll(self) -> None:
+        """Analysis calls this often, and is unwound if its work should stop."""
+        connection = self._connection
+        if self._request is not None and connection.cancelled.get(self._request):
+            raise _Abandoned(errors.JsonRpcRequestCancelled())
+        if self._pace is Pace.UNPROMPTED:
+            if not connection.inbox.empty():
+                raise Interrupted
+        elif self._pace is Pace.UNTIL_EDIT and connection.edits_received > self._edits_taken:
+            raise _Abandoned(errors.JsonRpcContentModified())
+
+    def _take(self, message: Message) -> None:
+        method = message.get("method")
+        if method is None:
+            self._connection.accept_response(message)
+        elif "id" in message:
+            self._answer(message["id"], Pace.AT_ONCE, partial(self._route, message))
+        else:
+            self._notice(method, message.get("params"))
+
+    def _notice(self, method: str, params: Any) -> None:
+        self._edits_taken += method == lsp.TEXT_DOCUMENT_DID_CHANGE
+        route = NOTIFICATIONS.get(method)
+        if route is None or self._session is None or self._is_shut_down:
+            return
+        try:
+            typed = self._connection.structure(params or {}, route.params_type)
+        except errors.JsonRpcInvalidParams as error:
+            _log.warning("Ignored %s: %s", method, error.message)
+        else:
+            route.handler(self._session, typed)
+
+    def _answer(self, request: RequestId, pace: Pace, work: Callable[[RequestId], None]) -> None:
+        """Run `work`, which responds or arranges to, and turn its failure into the protocol's error."""
+        self._request, self._pace = request, pace
+        try:
+            self._poll()
+            work(request)
+        except _Abandoned as abandoned:
+            self._connection.fail(request, abandoned.error)
+        except errors.JsonRpcException as error:
+            self._connection.fail(request, error)
+        except (Refused, UnreadableFile) as error:
+            self._connection.fail(request, errors.JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed))
+        except Exception as error:
+            _log.exception("Internal error")
+            self._connection.fail(request, errors.JsonRpcInternalError(f"Internal error: {error!r}"))
+
+    def _route(self, message: Message, request: RequestId) -> None:
+        method, params = message["method"], message.get("params")
+        if self._is_shut_down:
+            raise errors.JsonRpcInvalidRequest("The server has been shut down")
+        if method == lsp.INITIALIZE:
+            self._connection.respond(request, self._initialize(params))
+        elif self._session is None:
+            raise errors.JsonRpcServerNotInitialized()
+        elif method == lsp.SHUTDOWN:
+            self._shut_down(request)
+        elif (route := REQUESTS.get(method)) is None:
+            raise errors.JsonRpcMethodNotFound.of(method)
+        else:
+            self._start(self._session, route, self._connection.structure(params, route.params_type), request)
+
+    def _initialize(self, params: Any) -> lsp.InitializeResult:
+        if self._session is not None:
+            raise errors.JsonRpcInvalidRequest("The server is already initialized")
+        self._session, result = initialize(self._connection, self._scheduler, self._poll, params)
+        return result
+
+    def _shut_down(self, request: RequestId) -> None:
+        self._is_shut_down = True
+        dropped = self._scheduler.clear()
+        for waiting in filter(dropped.__contains__, list(self._connection.cancelled)):
+            self._connection.fail(waiting, errors.JsonRpcRequestCancelled())
+        self._connection.respond(request, None)
+
+    def _start(self, session: Session, route: Route, params: Any, request: RequestId) -> None:
+        def respond(request: RequestId) -> None:
+            self._connection.respond(request, route.handler(session, params))
+
+        if route.pace is not Pace.UNPROMPTED:
+            self._answer(request, route.pace, respond)
+            return
+        asked_about = session.open_file(params.text_document.uri)
+
+        def respond_if_current(request: RequestId) -> None:
+            if session.open_file(params.text_document.uri) is not asked_about:
+                raise errors.JsonRpcContentModified()
+            respond(request)
+
+        task = partial(self._answer, request, route.pace, respond_if_current)
+        self._scheduler.add(request, Priority.UNPROMPTED, task)

@@ -1,0 +1,91 @@
+"""Our copy of the documents that the client has open, and the URIs that it knows them by."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from lsprotocol import types as lsp
+from pygls import uris
+
+from hlsl_ls.source.files import Files
+from hlsl_ls.source.text import Encoding, SourceFile
+from hlsl_ls.syntax.raw import RawTree
+
+
+class Document:
+    """An open text, and what we remember of our answers about it."""
+
+    def __init__(self, uri: str, version: int, file: SourceFile) -> None:
+        self.uri = uri
+        self.version = version
+        self.file = file
+        self.is_on_disk = os.path.exists(file.path)
+        self.wants_lowering = False  # It was saved, and has not changed since.
+        self.registers: dict[str, str] = {}  # As last assigned; they stand in while there is an error.
+        self.semantic_tokens: tuple[int, list[int]] = (0, [])
+        self._tree: tuple[SourceFile, RawTree] | None = None
+
+    @property
+    def tree(self) -> RawTree:
+        if self._tree is None or self._tree[0] is not self.file:
+            self._tree = (self.file, RawTree(self.file.text, self._tree[1] if self._tree else None))
+        return self._tree[1]
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+
+def path_of(uri: str, home: str) -> str:
+    """A document that is no file, such as `untitled:1`, gets a made-up name in the folder `home`."""
+    path = uris.to_fs_path(uri)
+    if not path:
+        return os.path.join(home, quote(uri, safe=""))
+    drive, rest = os.path.splitdrive(os.path.abspath(path))
+    return (drive.upper() if drive.endswith(":") else drive) + rest
+
+
+class Documents:
+    def __init__(self, files: Files, encoding: Encoding, home: str) -> None:
+        self._files = files
+        self._encoding = encoding
+        self._home = home
+        self._by_path: dict[str, Document] = {}
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(list(self._by_path.values()))
+
+    def path(self, uri: str) -> str:
+        return path_of(uri, self._home)
+
+    def uri(self, path: str) -> str:
+        """An open document keeps the client's own spelling."""
+        document = self._by_path.get(path)
+        return document.uri if document else uris.from_fs_path(path) or path
+
+    def at(self, path: str) -> Document | None:
+        return self._by_path.get(path)
+
+    def open(self, item: lsp.TextDocumentItem) -> Document:
+        file = SourceFile(self.path(item.uri), item.text)
+        document = self._by_path[file.path] = Document(item.uri, item.version, file)
+        self._files.open(file)
+        return document
+
+    def change(self, document: Document, version: int, changes: Sequence[lsp.TextDocumentContentChangeEvent]) -> None:
+        file = document.file
+        for change in changes:
+            if isinstance(change, lsp.TextDocumentContentChangePartial):
+                ends = (change.range.start, change.range.end)
+                start, end = sorted(file.offset(at.line, at.character, self._encoding) for at in ends)
+                file = file.replaced(start, end, change.text)
+            else:
+                file = SourceFile(file.path, change.text)
+        document.file, document.version, document.wants_lowering = file, version, False
+        self._files.open(file)
+
+    def close(self, document: Document) -> None:
+        del self._by_path[document.path]
+        self._files.close(document.path)

@@ -1,0 +1,138 @@
+"""The handshake, the settings, and changes to the workspace."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls import uris
+from pygls.exceptions import JsonRpcInvalidParams
+
+from hlsl_ls import __version__
+from hlsl_ls.ide.completion.complete import TRIGGERS
+from hlsl_ls.project.kinds import WATCHED_GLOBS
+from hlsl_ls.server import extensions, watchdog
+from hlsl_ls.server.client import Capabilities
+from hlsl_ls.server.connection import Connection
+from hlsl_ls.server.documents import path_of
+from hlsl_ls.server.handlers.decorations import LEGEND
+from hlsl_ls.server.routes import notification
+from hlsl_ls.server.scheduler import Scheduler
+from hlsl_ls.server.session import Session
+from hlsl_ls.server.settings import read_settings
+
+
+def initialize(
+    connection: Connection, scheduler: Scheduler, poll: Callable[[], None], params: Any
+) -> tuple[Session, lsp.InitializeResult]:
+    if not isinstance(params, dict):
+        raise JsonRpcInvalidParams()
+    client = Capabilities(params.get("capabilities"))
+    known = connection.structure({"processId": None, **params, "capabilities": {}, "trace": None}, lsp.InitializeParams)
+    roots = [folder.uri for folder in known.workspace_folders or ()] or [known.root_uri or ""]
+    folders = _folders(roots) or ([os.path.abspath(known.root_path)] if known.root_path else [])
+    session = Session(connection, scheduler, poll, client, folders)
+    session.initialization_options = known.initialization_options
+    _apply_settings(session, None)
+    if known.process_id is not None:
+        watchdog.exit_with(known.process_id)
+    return session, lsp.InitializeResult(_offered(client), lsp.ServerInfo("hlsl-ls", __version__))
+
+
+def _folders(roots: list[str]) -> list[str]:
+    return [path_of(uri, "") for uri in roots if uris.to_fs_path(uri)]
+
+
+def _offered(client: Capabilities) -> lsp.ServerCapabilities:
+    kinds = [lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.RefactorRewrite]
+    return lsp.ServerCapabilities(
+        position_encoding=client.encoding,
+        text_document_sync=lsp.TextDocumentSyncOptions(True, lsp.TextDocumentSyncKind.Incremental, save=True),
+        completion_provider=lsp.CompletionOptions(list(TRIGGERS), resolve_provider=True),
+        signature_help_provider=lsp.SignatureHelpOptions(["(", ","], [")"]),
+        hover_provider=True,
+        declaration_provider=True,
+        definition_provider=True,
+        type_definition_provider=True,
+        references_provider=True,
+        document_highlight_provider=True,
+        document_symbol_provider=True,
+        workspace_symbol_provider=True,
+        call_hierarchy_provider=True,
+        document_link_provider=lsp.DocumentLinkOptions(),
+        rename_provider=lsp.RenameOptions(prepare_provider=True) if client.prepare_rename else True,
+        code_action_provider=lsp.CodeActionOptions(kinds) if client.code_actions else None,
+        code_lens_provider=lsp.CodeLensOptions(),
+        execute_command_provider=lsp.ExecuteCommandOptions([extensions.SHOW_PREVIEW]),
+        document_formatting_provider=True,
+        document_range_formatting_provider=True,
+        folding_range_provider=True,
+        selection_range_provider=True,
+        semantic_tokens_provider=lsp.SemanticTokensOptions(LEGEND, True, lsp.SemanticTokensFullDelta(delta=True)),
+        inlay_hint_provider=True,
+        diagnostic_provider=lsp.DiagnosticOptions(True, False) if client.pulls_diagnostics else None,
+        workspace=lsp.WorkspaceOptions(lsp.WorkspaceFoldersServerCapabilities(True, True)),
+    )
+
+
+@notification(lsp.INITIALIZED)
+def initialized(session: Session, _: lsp.InitializedParams) -> None:
+    if session.client.watches_files:
+        watchers = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(glob) for glob in WATCHED_GLOBS])
+        registration = lsp.Registration("watched files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
+        session.connection.send_request(lsp.CLIENT_REGISTER_CAPABILITY, lsp.RegistrationParams([registration]))
+    _ask_for_settings(session)
+    session.indexer.start()
+
+
+@notification(lsp.WORKSPACE_DID_CHANGE_CONFIGURATION)
+def configuration_changed(session: Session, params: lsp.DidChangeConfigurationParams) -> None:
+    sent = params.settings if isinstance(params.settings, dict) else {}
+    ours = {key: value for key, value in sent.items() if key.partition(".")[0] == "hlsl"}
+    if ours:
+        _apply_settings(session, ours)
+    else:
+        _ask_for_settings(session)
+
+
+def _ask_for_settings(session: Session) -> None:
+    if session.client.answers_configuration:
+        params = lsp.ConfigurationParams([lsp.ConfigurationItem(section="hlsl")])
+        session.connection.send_request(lsp.WORKSPACE_CONFIGURATION, params, partial(_take_answer, session))
+
+
+def _take_answer(session: Session, sections: Any) -> None:
+    if isinstance(sections, list) and sections and isinstance(sections[0], dict):
+        _apply_settings(session, sections[0])
+
+
+def _apply_settings(session: Session, sent: Any) -> None:
+    settings, complaints = read_settings(session.initialization_options, sent)
+    for complaint in complaints:
+        session.show(lsp.MessageType.Warning, complaint)
+    if settings != session.settings:
+        session.settings, session.workspace.project.settings = settings, settings.project
+        session.reconsider_everything()
+        session.indexer.list_again()
+
+
+@notification(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def folders_changed(session: Session, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
+    project = session.workspace.project
+    added, removed = (_folders([each.uri for each in group]) for group in (params.event.added, params.event.removed))
+    project.folders = [folder for folder in dict.fromkeys((*project.folders, *added)) if folder not in removed]
+    session.reconsider_everything()
+    session.indexer.list_again()
+
+
+@notification(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def files_changed(session: Session, params: lsp.DidChangeWatchedFilesParams) -> None:
+    for change in params.changes:
+        path = session.documents.path(change.uri)
+        session.workspace.project.file_changed(path, change.type != lsp.FileChangeType.Changed)
+        session.indexer.changed_on_disk(path)
+    session.reconsider_everything()
+    session.indexer.list_again()

@@ -1,0 +1,52 @@
+"""Documents as they are opened, edited, saved and closed, and their diagnostics on request."""
+
+from __future__ import annotations
+
+from lsprotocol import types as lsp
+
+from hlsl_ls.server.routes import Pace, notification, request
+from hlsl_ls.server.session import Session
+
+
+@notification(lsp.TEXT_DOCUMENT_DID_OPEN)
+def opened(session: Session, params: lsp.DidOpenTextDocumentParams) -> None:
+    if earlier := session.document(params.text_document.uri):
+        session.publisher.closed(earlier)
+    document = session.documents.open(params.text_document)
+    session.workspace.invalidate()
+    if not document.is_on_disk:  # It may be what an include of another document is missing.
+        session.workspace.engine.forget_include_lookups()
+        session.reconsider_everything()
+    session.publisher.changed(document)
+
+
+@notification(lsp.TEXT_DOCUMENT_DID_CHANGE)
+def changed(session: Session, params: lsp.DidChangeTextDocumentParams) -> None:
+    if document := session.document(params.text_document.uri):
+        session.documents.change(document, params.text_document.version, params.content_changes)
+        session.workspace.invalidate()
+        session.publisher.changed(document)
+
+
+@notification(lsp.TEXT_DOCUMENT_DID_SAVE)
+def saved(session: Session, params: lsp.DidSaveTextDocumentParams) -> None:
+    if document := session.document(params.text_document.uri):
+        session.workspace.project.file_changed(document.path, not document.is_on_disk)
+        document.is_on_disk = document.wants_lowering = True
+        session.reconsider_everything()  # With no file watcher, this is the best moment to notice other changes.
+
+
+@notification(lsp.TEXT_DOCUMENT_DID_CLOSE)
+def closed(session: Session, params: lsp.DidCloseTextDocumentParams) -> None:
+    if document := session.document(params.text_document.uri):
+        session.documents.close(document)
+        session.workspace.project.file_changed(document.path, not document.is_on_disk)
+        session.workspace.invalidate()
+        session.offered = None
+        session.publisher.closed(document)
+        session.indexer.closed(document.path)
+
+
+@request(lsp.TEXT_DOCUMENT_DIAGNOSTIC, Pace.UNPROMPTED)
+def diagnostic(session: Session, params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
+    return lsp.RelatedFullDocumentDiagnosticReport(session.publisher.pull(session.file(params.text_document.uri).path))

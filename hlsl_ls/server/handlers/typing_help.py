@@ -1,0 +1,86 @@
+"""Completion and signature help."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from hlsl_ls.ide.completion.complete import Completions, complete
+from hlsl_ls.ide.completion.items import Item
+from hlsl_ls.ide.descriptions import describe
+from hlsl_ls.ide.signature_help import Candidate, SignatureHelp, signature_help
+from hlsl_ls.ide.spelling import Category
+from hlsl_ls.server import convert
+from hlsl_ls.server.client import Capabilities
+from hlsl_ls.server.routes import request
+from hlsl_ls.server.session import Session
+from hlsl_ls.source.places import Location
+
+
+@request(lsp.TEXT_DOCUMENT_COMPLETION)
+def completion(session: Session, params: lsp.CompletionParams) -> dict[str, Any]:
+    """The answer is plain JSON: a thousand of lsprotocol's items would cost more than finding them does."""
+    snapshot, offset = session.helped_at(params.text_document.uri, params.position)
+    found = complete(snapshot, offset, params.context.trigger_character if params.context else None, _list_folder)
+    session.offered = snapshot, {item.label: item for item in found.items}
+    items = [_item(session.client, item, number, found) for number, item in enumerate(found.items)]
+    for item, sent in zip(found.items, items, strict=True):
+        if not item.label.isidentifier():  # The client's own idea of the word would not do.
+            replaced = session.convert.range(Location(snapshot.file, found.start, offset))
+            sent["textEdit"] = lsp.TextEdit(replaced, sent.pop("insertText", item.label))
+    return {"isIncomplete": found.is_incomplete, "items": items}
+
+
+def _list_folder(folder: str) -> list[tuple[str, bool]]:
+    try:
+        with os.scandir(folder) as entries:
+            return [(entry.name, entry.is_dir()) for entry in entries]
+    except (OSError, ValueError):
+        return []
+
+
+def _item(client: Capabilities, item: Item, number: int, found: Completions) -> dict[str, Any]:
+    kind = convert.completion_kind(item.category, client.completion_kinds)
+    sent: dict[str, Any] = {"label": item.label, "kind": kind.value, "sortText": f"{item.rank:d}{number:05}"}
+    if detail := f"{item.detail} ({item.lacks})".lstrip() if item.lacks else item.detail:
+        sent["detail"] = detail
+    if client.label_details and (item.lacks or item.category is not Category.FUNCTION) and detail:
+        sent["labelDetails"] = {"description": item.lacks or item.detail.partition(" ")[0]}
+    if client.snippets and item.arguments is not None and not found.has_parentheses:
+        sent["insertText"], sent["insertTextFormat"] = item.snippet, lsp.InsertTextFormat.Snippet.value
+    return sent
+
+
+@request(lsp.COMPLETION_ITEM_RESOLVE)
+def resolve(session: Session, sent: lsp.CompletionItem) -> lsp.CompletionItem:
+    if session.offered is not None:
+        snapshot, items = session.offered
+        if (item := items.get(sent.label)) and item.subject is not None:
+            sent.documentation = convert.markup(describe(snapshot, item.subject), session.client.completion_markdown)
+    return sent
+
+
+@request(lsp.TEXT_DOCUMENT_SIGNATURE_HELP)
+def signatures(session: Session, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
+    found = signature_help(*session.helped_at(params.text_document.uri, params.position))
+    if found is None:
+        return None
+    listed = [_signature(session.client, found, candidate) for candidate in found.candidates]
+    return lsp.SignatureHelp(listed, found.active, found.active_parameter(found.candidates[found.active]))
+
+
+def _signature(client: Capabilities, found: SignatureHelp, candidate: Candidate) -> lsp.SignatureInformation:
+    signature = candidate.signature
+    label, start = str(signature), len(signature.before)
+    parameters = []
+    for text in signature.parameters:
+        # Offsets would depend on the encoding, on which clients disagree here.
+        as_offsets = client.label_offsets and label.isascii()
+        parameters.append(lsp.ParameterInformation((start, start + len(text)) if as_offsets else text))
+        start += len(text) + len(", ")
+    blocks = candidate.documentation()
+    documentation = convert.markup(blocks, client.signature_markdown) if blocks else None
+    active = found.active_parameter(candidate) if client.parameter_per_signature else None
+    return lsp.SignatureInformation(label, documentation, parameters, active)

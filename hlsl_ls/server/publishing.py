@@ -1,0 +1,168 @@
+"""Schedules the diagnosis of open documents, and tells the client of what changed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types as lsp
+
+from hlsl_ls.diagnostics.rule import Report
+from hlsl_ls.ide.diagnosis import Depth, Diagnoser, Diagnosis
+from hlsl_ls.ide.structure import inactive_lines
+from hlsl_ls.project.kinds import CONFIG_NAME, DATABASE_NAME, FLAGS_NAME
+from hlsl_ls.server import extensions
+from hlsl_ls.server.documents import Document
+from hlsl_ls.server.scheduler import Priority
+from hlsl_ls.source.places import Location
+
+if TYPE_CHECKING:
+    from hlsl_ls.server.session import Session
+
+_MOST_PER_FILE = 1000
+_REFRESHES = {
+    "semanticTokens": lsp.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+    "inlayHint": lsp.WORKSPACE_INLAY_HINT_REFRESH,
+    "codeLens": lsp.WORKSPACE_CODE_LENS_REFRESH,
+}
+
+
+def is_config(path: str) -> bool:
+    return os.path.basename(path) in (CONFIG_NAME, DATABASE_NAME, FLAGS_NAME)
+
+
+class Publisher:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._diagnoser = Diagnoser(session.workspace)
+        self._diagnoses: dict[str, Diagnosis] = {}  # By the path of the open document that each is for.
+        # By path: what the client has, and the version that it is for.
+        self._delivered: dict[str, tuple[int | None, list[lsp.Diagnostic]]] = {}
+        self._notified: dict[str, dict[str, Any]] = {}  # By path and method: our own last notification.
+
+    def changed(self, document: Document) -> None:
+        """The document comes first, then the open ones that read it."""
+        self._schedule(document, Priority.DIAGNOSTICS)
+        self.changed_elsewhere(self._readers_of(document.path))
+
+    def changed_elsewhere(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            self._schedule(document, Priority.DEPENDENTS)
+            self._session.scheduler.add("refresh", Priority.WHOLE_PROGRAM, self._ask_for_refresh)
+
+    def closed(self, document: Document) -> None:
+        path = document.path
+        self._session.scheduler.discard(("diagnose", path))
+        self._notified.pop(path, None)
+        previous = self._diagnoses.pop(path, None)
+        for each in {path, *(previous.by_path if previous else ())}:
+            self._publish(each, document.uri if each == path else None)
+        self.changed_elsewhere(self._readers_of(path))
+
+    def reports(self, path: str) -> list[Report]:
+        """The file's own diagnosis, and what those of other documents say about this very text."""
+        document = self._session.documents.at(path)
+        ordered = sorted(self._diagnoses.items(), key=lambda pair: pair[0] != path)
+        found: dict[object, Report] = {}
+        for report in (report for _, diagnosis in ordered for report in diagnosis.by_path.get(path, ())):
+            file, start, end = report.location
+            if document is None or file is document.file or file.text == document.file.text:
+                found.setdefault((report.rule, start, end, report.message), report)
+        return sorted(found.values(), key=lambda report: report.severity.value != "error")[:_MOST_PER_FILE]
+
+    def pull(self, path: str) -> list[lsp.Diagnostic]:
+        session = self._session
+        document = session.documents.at(path)
+        if document is None:
+            diagnosis = self._diagnoser.diagnose(path, Depth.WHOLE, None, session.settings.unused_hints)
+            return [session.convert.diagnostic(report) for report in diagnosis.by_path.get(path, ())]
+        # A client that cannot be told to pull again must get everything now.
+        self.bring_up_to_date(document, Depth.OWN if session.client.pulls_diagnostics else Depth.WHOLE)
+        diagnostics = [session.convert.diagnostic(report) for report in self.reports(path)]
+        if session.client.pulls_diagnostics:
+            self._delivered[path] = (document.version, diagnostics)
+        return diagnostics
+
+    def bring_up_to_date(self, document: Document, depth: Depth) -> None:
+        known = self._diagnoses.get(document.path)
+        if self._is_shader(document) and (known is None or known.file is not document.file or known.depth < depth):
+            self._diagnose(document, depth)
+
+    def _is_shader(self, document: Document) -> bool:
+        return not is_config(document.path) and not self._session.generated.holds(document.path)
+
+    def _readers_of(self, path: str) -> list[Document]:
+        others = (document for document in self._session.documents if document.path != path)
+        diagnoses = ((document, self._diagnoses.get(document.path)) for document in others)
+        return [document for document, known in diagnoses if known and (is_config(path) or path in known.reads)]
+
+    def _schedule(self, document: Document, priority: Priority, depth: Depth = Depth.OWN) -> None:
+        if self._is_shader(document):
+            self._session.scheduler.add(("diagnose", document.path), priority, partial(self._diagnose, document, depth))
+
+    def _diagnose(self, document: Document, depth: Depth) -> None:
+        path, previous = document.path, self._diagnoses.get(document.path)
+        diagnosis = self._diagnoser.diagnose(path, depth, previous, self._session.settings.unused_hints)
+        if previous is not None and diagnosis.depth is Depth.OWN:  # Other files keep theirs until the next stage.
+            elsewhere = {other: found for other, found in previous.by_path.items() if other != path}
+            diagnosis = diagnosis._replace(by_path=elsewhere | diagnosis.by_path)
+        self._diagnoses[path] = diagnosis
+        for each in dict.fromkeys((path, *diagnosis.by_path, *(previous.by_path if previous else ()))):
+            self._publish(each)
+        self._notify_extensions(document)
+        if diagnosis.depth < (Depth.LOWERED if document.wants_lowering else Depth.WHOLE):
+            self._schedule(document, Priority.WHOLE_PROGRAM, Depth(diagnosis.depth + 1))
+
+    def _publish(self, path: str, uri: str | None = None) -> None:
+        session = self._session
+        document, known = session.documents.at(path), self._diagnoses.get(path)
+        if document is not None and self._is_shader(document) and (known is None or known.file is not document.file):
+            return  # Its own turn is still to come.
+        version = document.version if document else None
+        diagnostics = [session.convert.diagnostic(report) for report in self.reports(path)]
+        delivered = self._delivered.get(path)
+        if (delivered or (None, [])) == (version, diagnostics):
+            return
+        if document is not None and session.client.pulls_diagnostics and self._is_shader(document):
+            self._switch_to_pulling(document, delivered)
+            return
+        self._delivered[path] = (version, diagnostics)
+        if document is None and not diagnostics:
+            del self._delivered[path]
+        params = lsp.PublishDiagnosticsParams(uri or session.documents.uri(path), diagnostics, version)
+        session.connection.notify(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def _switch_to_pulling(self, document: Document, delivered: tuple[int | None, object] | None) -> None:
+        """The client pulls after each edit by itself, so it need only be told of what comes later."""
+        connection = self._session.connection
+        if delivered is not None and delivered[0] is None:  # Pushed while the file was closed.
+            del self._delivered[document.path]
+            connection.notify(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, lsp.PublishDiagnosticsParams(document.uri, []))
+        elif delivered is not None and delivered[0] == document.version:
+            connection.send_request(lsp.WORKSPACE_DIAGNOSTIC_REFRESH)
+
+    def _ask_for_refresh(self) -> None:
+        for feature, method in _REFRESHES.items():
+            if self._session.client.refreshes(feature):
+                self._session.connection.send_request(method)
+
+    def _notify_extensions(self, document: Document) -> None:
+        session = self._session
+        if session.client.status:
+            self._notify_if_new(document, extensions.STATUS, extensions.status(session, document.path))
+        if session.client.inactive_regions:
+            file, regions = document.file, []
+            runs = inactive_lines(session.snapshots(document.uri)) if session.settings.inactive_regions else ()
+            for first, last in runs:
+                end = file.line_starts[last] + len(file.line_text(last))
+                regions.append(session.convert.range(Location(file, file.line_starts[first], end)))
+            identifier = lsp.VersionedTextDocumentIdentifier(document.version, document.uri)
+            self._notify_if_new(document, extensions.INACTIVE_REGIONS, {"textDocument": identifier, "regions": regions})
+
+    def _notify_if_new(self, document: Document, method: str, params: dict[str, Any]) -> None:
+        sent = self._notified.setdefault(document.path, {})
+        if sent.get(method) != params:
+            sent[method] = params
+            self._session.connection.notify(method, params)
