@@ -28,7 +28,6 @@ from hlsl_ls.source.text import SourceFile
 Finder = Callable[[str, str, Options], str | None]
 
 _MAIN: Final = re.compile(r"main\s*\(")
-_INFERRED_FIELDS: Final = frozenset(("language_version", "native_16_bit", "spirv"))
 
 
 def sets_target(layers: Sequence[Layer]) -> bool:
@@ -122,7 +121,7 @@ class Sources:
             variant,
             variants,
             _problems(file, sources, stated),
-            _INFERRED_FIELDS if is_whole_command else _INFERRED_FIELDS.intersection(merge(stated).deciders),
+            frozenset(Options._fields if is_whole_command else merge(stated).deciders.keys() - {"defines"}),
         )
 
 

@@ -1,4 +1,4 @@
-"""Infers the language version, 16-bit types and Vulkan from what a shader uses.
+"""Infers the language version, 16-bit types, Vulkan and macros such as `HLSL` from what a shader uses.
 
 Only Sema knows what is used: much of it hides in inactive branches, and `a ? b : c` is old HLSL only if `a` is a
 vector. So a diagnostic is the evidence, and a flag is kept if compiling with it leaves fewer diagnostics.
@@ -8,18 +8,24 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
 from hlsl_ls.diagnostics.declarations import NEEDS_16_BIT_TYPES, UNDECLARED_IDENTIFIER
 from hlsl_ls.diagnostics.expressions import NON_SCALAR_CONDITION
 from hlsl_ls.diagnostics.rule import Report, Severity
-from hlsl_ls.project.layers import Layer, read_if_possible
+from hlsl_ls.project.layers import Layer, defining, read_if_possible
 from hlsl_ls.source.files import Files
+from hlsl_ls.source.text import SourceFile
 
 _16_BIT_TYPE: Final = re.compile(r"\b(u?int|float)16_t")
 _VULKAN: Final = re.compile(r"\bvk\s*::|'vk'|\bSubpassInput|without -spirv")
 _NEEDS_2021: Final = re.compile(r"needs? HLSL 2021")
+
+
+# Headers shared with C++ test a macro like these, which the build defines for shaders.
+_SHADER_SIDE_TEST: Final = re.compile(r"(?:ifn?def\s+|defined\s*\(?\s*)((?:[A-Z\d]+_)*(?:HLSL|GPU))\b")
+_FEWEST_ERRORS_FOR_MACROS: Final = 5
 
 
 class Guess(NamedTuple):
@@ -33,6 +39,15 @@ class Guess(NamedTuple):
     @property
     def layer(self) -> Layer:
         return Layer(f"inferred from {os.path.basename(self.path)}: {self.line[:60]}", self.arguments)
+
+
+class Trial(NamedTuple):
+    """How to compile a shader with the guesses of the moment."""
+
+    check: Callable[[], list[Report]]
+    sources: Callable[[], Iterable[SourceFile]]
+    # The fields of Options that are not open to guessing.
+    settled: frozenset[str]
 
 
 def _line(report: Report) -> str:
@@ -63,6 +78,14 @@ def _suggested(report: Report) -> Guess | None:
     return Guess(field, tuple(arguments), report.location.file.path, _line(report))
 
 
+def _shader_side_macros(sources: Iterable[SourceFile]) -> Guess | None:
+    texts = {file.path: file.text for file in sources}
+    tests = {test[1]: (path, test[0]) for path, text in texts.items() for test in _SHADER_SIDE_TEST.finditer(text)}
+    definitions = {name: re.compile(rf"#\s*define\s+{name}\b") for name in sorted(tests)}
+    names = [name for name, definition in definitions.items() if not any(map(definition.search, texts.values()))]
+    return Guess("defines", defining(names), *tests[names[0]]) if names else None
+
+
 def badness(reports: Sequence[Report]) -> tuple[int, int]:
     return sum(report.severity is Severity.ERROR for report in reports), len(reports)
 
@@ -83,31 +106,33 @@ class Guesses:
                 self._refuted.clear()
         return [guess.layer for guess in self._kept.values()]
 
-    def learn(
-        self, reports: Sequence[Report], is_open: Callable[[str], bool], check: Callable[[], list[Report]]
-    ) -> bool:
-        """Whether a guess was added. `is_open` says if a field is left to us; `check` compiles with `layers()`."""
+    def learn(self, reports: Sequence[Report], trial: Trial) -> bool:
+        """Whether a guess was added."""
         has_learnt = False
-        while guess := self._next(reports, is_open):
-            before, kept = check(), dict(self._kept)
+        while guess := self._next(reports, trial):
+            before, kept = trial.check(), dict(self._kept)
             self._kept[guess.field] = guess
             try:
-                after = check()
+                after = trial.check()
             finally:
                 # The check may be abandoned half way.
-                trial, self._kept = self._kept, kept
+                tried, self._kept = self._kept, kept
             if _is_better(guess, before, after):
-                self._kept, reports, has_learnt = trial, after, True
+                self._kept, reports, has_learnt = tried, after, True
             else:
                 self._refuted.add(guess)
         return has_learnt
 
-    def _next(self, reports: Sequence[Report], is_open: Callable[[str], bool]) -> Guess | None:
+    def _next(self, reports: Sequence[Report], trial: Trial) -> Guess | None:
         seen = {guess.arguments for guess in self._kept.values()}
         for guess in filter(None, map(_suggested, reports)):
-            if guess.arguments not in seen and guess not in self._refuted and is_open(guess.field):
+            if guess.arguments not in seen and guess not in self._refuted and guess.field not in trial.settled:
                 return guess
             seen.add(guess.arguments)
+        is_flooded = sum(report.rule.unknown_name for report in reports) >= _FEWEST_ERRORS_FOR_MACROS
+        if is_flooded and "defines" not in trial.settled and "defines" not in self._kept:
+            macros = _shader_side_macros(trial.sources())
+            return None if macros in self._refuted else macros
         return None
 
 
@@ -115,5 +140,7 @@ def _is_better(guess: Guess, before: Sequence[Report], after: Sequence[Report]) 
     """Some evidence is proof, even if the flag then uncovers other mistakes."""
     if guess.arguments == ("-HV", "2018"):
         return badness(after) < badness(before) and not any(_NEEDS_2021.search(report.message) for report in after)
+    if guess.field == "defines":
+        return 2 * badness(after)[0] <= badness(before)[0]
     remaining = map(_suggested, after)
     return guess not in remaining

@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.analysis.reports import reports as reports_of
+from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.options.options import Options
 from hlsl_ls.preprocess.events import Include
@@ -17,7 +18,7 @@ from hlsl_ls.project.configuration import Configuration
 from hlsl_ls.project.gathering import Sources
 from hlsl_ls.project.graph import IncludeGraph
 from hlsl_ls.project.include_fix import IncludeFix, include_fix
-from hlsl_ls.project.inference import Guesses, badness
+from hlsl_ls.project.inference import Guesses, Trial, badness
 from hlsl_ls.project.kinds import is_header, is_hlsl
 from hlsl_ls.project.layers import Layer, read_if_possible
 from hlsl_ls.project.merging import merge
@@ -212,12 +213,10 @@ class Project:
         folders, editor, variant = self._folders_around(path), self._settings_for(path), self._chosen_variants.get(path)
         return self._sources.configure(file, folders, editor, guessed, self.given, variant)
 
-    def check(self, configuration: Configuration) -> list[Report]:
-        """The front end's diagnostics for all of its programs."""
-        units = (
-            self._engine.analyse(configuration.root, options, self.find_include) for options in configuration.programs
-        )
-        return [report for unit in units for report in reports_of(unit)]
+    def _units(self, path: str) -> list[Unit]:
+        configuration = self.configure(path)
+        root = configuration.root
+        return [self._engine.analyse(root, options, self.find_include) for options in configuration.programs]
 
     def learn(self, configuration: Configuration, reports: Sequence[Report]) -> bool:
         """Looks in diagnostics for signs of a wrong guess. If True, configure and analyse the file again."""
@@ -225,10 +224,13 @@ class Project:
             return False
 
         def check() -> list[Report]:
-            return self.check(self.configure(configuration.path))
+            return [report for unit in self._units(configuration.path) for report in reports_of(unit)]
+
+        def sources() -> list[SourceFile]:
+            return [file for unit in self._units(configuration.path) for file in unit.files.values()]
 
         guesses = self._guesses.setdefault(configuration.root, Guesses(self._files))
-        if guesses.learn(reports, lambda field: field not in configuration.settled, check):
+        if guesses.learn(reports, Trial(check, sources, configuration.settled)):
             return True
         return any(report.severity is Severity.ERROR for report in reports) and self._try_includer(configuration, check)
 
