@@ -9,6 +9,7 @@ from typing import Final
 
 from hlsl_ls.dxil.intrinsics.scalars import Scalars, is_constant
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
+from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import HALF, I16, I32, FloatType
 from hlsl_ls.ir.values import Constant, Value, constant
 from hlsl_ls.passes.storage import Flat
@@ -91,6 +92,8 @@ def _classify(on: Site, x: Value) -> Value:
 
 
 def _reinterpret(on: Site, x: Value) -> Value:
+    if x.type.bits != on.result.scalar.bits:
+        raise Unsupported(f"'{on.name}' without -enable-16bit-types", on.builder.place)
     return on.builder.cast("bitcast", x, on.result.scalar)
 
 
