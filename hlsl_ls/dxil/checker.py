@@ -8,7 +8,7 @@ from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import I1, PointerType, TargetType, VectorType
 from hlsl_ls.ir.values import Argument, Block, Constant, Function, Instruction
 
-_VECTOR_USERS = ("insertelement", "extractelement", "call", "ret")
+_VECTOR_USERS = ("insertelement", "extractelement", "extractvalue", "call", "ret")
 _NOT_IN_DXIL = ("fneg", "copy", "shufflevector", "insertvalue", "addrspacecast")
 
 

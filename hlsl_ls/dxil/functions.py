@@ -9,6 +9,7 @@ from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.dxil import work_graphs
 from hlsl_ls.dxil.clip_planes import ClipPlanes
 from hlsl_ls.dxil.context import Context
+from hlsl_ls.dxil.intrinsics import emulate_helper_lanes
 from hlsl_ls.dxil.legalize import legalize
 from hlsl_ls.dxil.linkage import Passing, linked_function, packed, passings, unpacked
 from hlsl_ls.dxil.mangling import function_name
@@ -130,6 +131,7 @@ class _Body:
         self._flattener.finish()
         optimize(self._function, self._context.generator.poll)
         legalize(self._function, self._signatures)
+        emulate_helper_lanes(self._function, self._context.model)
         self._module.functions.append(self._function)
 
     def build_linked(self) -> None:

@@ -124,12 +124,13 @@ class ResourceTable:
         return sorted(ordered, key=lambda resource: resource.shape.kind is Kind.TBuffer)
 
     def _add_buffer(self, buffer: Buffer | None) -> None:
+        native = self._program.options.native_16_bit
         if buffer is None:
             variables = [one for one in self._declared if isinstance(one, Variable) and one.buffer is None]
-            layout = buffer_layout(list(filter(holds_data, variables)))
+            layout = buffer_layout(list(filter(holds_data, variables)), native_16_bit=native)
             resource = Resource("$Globals", None, buffer_shape("cbuffer", layout.size))
         else:
-            layout = buffer_layout(list(filter(holds_data, buffer.members)))
+            layout = buffer_layout(list(filter(holds_data, buffer.members)), native_16_bit=native)
             shape = buffer_shape(buffer.keyword, layout.size)
             resource = Resource(buffer.name, buffer, shape, buffer.annotations.register)
         resource.layout = layout
@@ -157,7 +158,7 @@ def _object_at(variable: Variable, path: Path) -> Resource:
     if shape.is_writable:
         shape = shape._replace(coherence=coherence_of(holder))
     letters = (None, shape.resource_class.letter)
-    register = next((one for one in [variable.annotations.register] if one and (not path or one.kind in letters)), None)
+    register = next((one for one in variable.annotations.registers if not path or one.kind in letters), None)
     if register is not None and register.number is not None:
         register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
     name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])
