@@ -11,12 +11,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
+from hlsl_ls.analysis.reports import reports as reports_of
+from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.diagnostics.declarations import NEEDS_16_BIT_TYPES, UNDECLARED_IDENTIFIER
 from hlsl_ls.diagnostics.expressions import NON_SCALAR_CONDITION
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.project.layers import Layer, defining, read_if_possible
 from hlsl_ls.source.files import Files
-from hlsl_ls.source.text import SourceFile
 
 _16_BIT_TYPE: Final = re.compile(r"\b(u?int|float)16_t")
 _VULKAN: Final = re.compile(r"\bvk\s*::|'vk'|\bSubpassInput|without -spirv")
@@ -44,10 +45,12 @@ class Guess(NamedTuple):
 class Trial(NamedTuple):
     """How to compile a shader with the guesses of the moment."""
 
-    check: Callable[[], list[Report]]
-    sources: Callable[[], Iterable[SourceFile]]
+    units: Callable[[], list[Unit]]
     # The fields of Options that are not open to guessing.
     settled: frozenset[str]
+
+    def check(self) -> list[Report]:
+        return [report for unit in self.units() for report in reports_of(unit)]
 
 
 def _line(report: Report) -> str:
@@ -78,12 +81,15 @@ def _suggested(report: Report) -> Guess | None:
     return Guess(field, tuple(arguments), report.location.file.path, _line(report))
 
 
-def _shader_side_macros(sources: Iterable[SourceFile]) -> Guess | None:
-    texts = {file.path: file.text for file in sources}
-    tests = {test[1]: (path, test[0]) for path, text in texts.items() for test in _SHADER_SIDE_TEST.finditer(text)}
-    definitions = {name: re.compile(rf"#\s*define\s+{name}\b") for name in sorted(tests)}
-    names = [name for name, definition in definitions.items() if not any(map(definition.search, texts.values()))]
-    return Guess("defines", defining(names), *tests[names[0]]) if names else None
+def _shader_side_macros(units: Iterable[Unit]) -> Guess | None:
+    tests = {
+        test[1]: (path, test[0])
+        for unit in units
+        for path, file in unit.files.items()
+        for test in _SHADER_SIDE_TEST.finditer(file.text)
+        if unit.macro_text(test[1]) is None
+    }
+    return Guess("defines", defining(sorted(tests)), *tests[min(tests)]) if tests else None
 
 
 def badness(reports: Sequence[Report]) -> tuple[int, int]:
@@ -131,7 +137,7 @@ class Guesses:
             seen.add(guess.arguments)
         is_flooded = sum(report.rule.unknown_name for report in reports) >= _FEWEST_ERRORS_FOR_MACROS
         if is_flooded and "defines" not in trial.settled and "defines" not in self._kept:
-            macros = _shader_side_macros(trial.sources())
+            macros = _shader_side_macros(trial.units())
             return None if macros in self._refuted else macros
         return None
 

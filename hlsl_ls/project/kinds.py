@@ -40,7 +40,7 @@ _STAGE_OF_WORD: Final = {
 }
 # Words such as "mesh" or "as" name a stage only as a suffix of their own: `x.mesh.hlsl`, not `draw_mesh.hlsl`.
 _STAGE_IN_STEM: Final = re.compile(
-    r"(?<![A-Z])([PVGHDCMA]S)(?![a-z])|(?<=[a-z])([PVGHDCMA]S)$|(?<=[A-Z]{2})([PVC]S)$"
+    r"(?<![A-Z])([PVGHDCMA]S)(?![A-Za-z])|(?<=[a-z])([PVGHDCMA]S)$|(?<=[A-Z]{2})([PVC]S)$"
     r"|(?:^|(?<=[_-]))([pvghdcm]s|vert(?:ex)?|frag(?:ment)?|pixel)(?=$|[_-])"
     r"|(Pixel|Vertex|Geometry|Hull|Domain|Compute|Mesh)(?=Shader$)"
 )

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, Final, NamedTuple
 
 from hlsl_ls.analysis.engine import Engine
-from hlsl_ls.analysis.reports import reports as reports_of
 from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.options.options import Options
@@ -222,26 +221,20 @@ class Project:
         """Looks in diagnostics for signs of a wrong guess. If True, configure and analyse the file again."""
         if not reports:
             return False
-
-        def check() -> list[Report]:
-            return [report for unit in self._units(configuration.path) for report in reports_of(unit)]
-
-        def sources() -> list[SourceFile]:
-            return [file for unit in self._units(configuration.path) for file in unit.files.values()]
-
+        trial = Trial(lambda: self._units(configuration.path), configuration.settled)
         guesses = self._guesses.setdefault(configuration.root, Guesses(self._files))
-        if guesses.learn(reports, Trial(check, sources, configuration.settled)):
+        if guesses.learn(reports, trial):
             return True
-        return any(report.severity is Severity.ERROR for report in reports) and self._try_includer(configuration, check)
+        return any(report.severity is Severity.ERROR for report in reports) and self._try_includer(configuration, trial)
 
-    def _try_includer(self, configuration: Configuration, check: Callable[[], list[Report]]) -> bool:
+    def _try_includer(self, configuration: Configuration, trial: Trial) -> bool:
         """A shader with errors may be a template for others, which define its macros and then include it."""
         path = configuration.path
         if configuration.includer or path in self._needs_includer or self._context_of(path) is None:
             return False
-        alone = check()
+        alone = trial.check()
         if self._sources.has_own_target(self._files.read(path), self._folders_around(path)):
             return False
         self._needs_includer[path] = True
-        self._needs_includer[path] = badness(check())[0] < badness(alone)[0]
+        self._needs_includer[path] = badness(trial.check())[0] < badness(alone)[0]
         return self._needs_includer[path]

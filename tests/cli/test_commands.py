@@ -1,0 +1,154 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hlsl_ls.cli.compiler import compiler
+from hlsl_ls.cli.main import main
+
+MAIN = "float4 main() : SV_Target { return 1; }\n"
+WRONG = "float4 main() : SV_Target {\n\treturn missing;\n}\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(command, files=None):
+        for name, content in (files or {}).items():
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(content if isinstance(content, str) else json.dumps(content))
+        compiler.cache_clear()
+        return main(command.split()), *capsys.readouterr()
+
+    return run
+
+
+def entry(file, *flags, **more):
+    return {"directory": os.getcwd(), "file": file, "arguments": ["dxc", *flags, file], **more}
+
+
+def codes(output):
+    return [[found["code"] for found in json.loads(line)["diagnostics"]] for line in output.splitlines()]
+
+
+def test_text(run):
+    assert run("check a.hlsl", {"a.hlsl": WRONG}) == (
+        1,
+        "a.hlsl:2:9: error: use of undeclared identifier 'missing' [undeclared-identifier]\n"
+        "    2 |     return missing;\n"
+        "      |            ^~~~~~~\n",
+        "Checked 1 file: 1 error, no warnings.\n",
+    )
+
+
+def test_colour_is_ours_alone(run, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    output = run("check a.hlsl", {"a.hlsl": "#error \x1b[2J"})[1]
+    assert "\x1b[1;31merror:" in output
+    assert "\x1b[2J" not in output
+
+
+def test_target_stands_alone(run):
+    files = {"a.hlsl": "// hlsl-ls: -D missing=1\n" + WRONG}
+    assert run("check a.hlsl", files)[0] == 0
+    assert run("check -pack-optimized a.hlsl /T ps_6_0")[0] == 1
+    assert run("--no-lower check -Tps_6_0 -Dmissing=2 a.hlsl")[0] == 0
+
+
+def test_every_entry_of_a_database_gets_its_whole_answer(run):
+    database = [entry("a.hlsl", "-T", "ps_6_0"), entry("gone.hlsl"), entry("a.hlsl"), entry("b.hlsl", "-Tps_6_0")]
+    files = {"compile_commands.json": database, "a.hlsl": '#include "h.hlsli"', "h.hlsli": WRONG, "b.hlsl": MAIN}
+    status, output, _ = run("check -p . --format json", files)
+    assert (status, codes(output)) == (
+        1,
+        [["undeclared-identifier"], ["unreadable-file"], ["undeclared-identifier"], []],
+    )
+    found = json.loads(output.splitlines()[0])["diagnostics"][0]
+    assert (found["file"], found["line"], found["column"]) == (os.path.abspath("h.hlsli"), 2, 9)
+
+
+def test_folder_reports_a_shared_header_once_and_checks_a_lone_one(run):
+    shader = '#include "h.hlsli"'
+    files = {"s/a.hlsl": shader, "s/b.hlsl": shader, "s/h.hlsli": WRONG, "s/lone.hlsli": "int x", "s/skip.hlsl": WRONG}
+    _, _, summary = run("check s", files | {"s/.gitignore": "skip.*"})
+    assert summary == "Checked 4 files: 2 errors in 2 files, no warnings.\n"
+
+
+def test_variants(run):
+    variants = [{"name": "fine", "default": True, "hlsl.preprocessorDefinitions": {"missing": 1}}, {"name": "broken"}]
+    assert run("check .", {"a.hlsl": WRONG, "shadertoolsconfig.json": {"hlsl.variants": variants}})[0] == 0
+    assert "(in variant 'broken')" in run("check . --all-variants")[1]
+    assert run("check a.hlsl --variant broken")[0] == 1
+    assert "variants: fine (in force), broken" in run("config a.hlsl")[1]
+
+
+def test_sarif(run):
+    (result,) = json.loads(run("check . --format sarif", {"a b.hlsl": WRONG})[1])["runs"][0]["results"]
+    location = result["locations"][0]["physicalLocation"]
+    assert (result["ruleId"], result["level"]) == ("undeclared-identifier", "error")
+    assert (location["artifactLocation"]["uri"], location["region"]["endColumn"]) == ("a%20b.hlsl", 16)
+
+
+def test_lowering_finds_more(run):
+    source = (
+        "float4 main(int n : N) : SV_Target { float x = 0; [unroll] for (int i = 0; i < n; ++i) x += i; return x; }"
+    )
+    assert run("check a.hlsl", {"a.hlsl": source})[0] == 1
+    assert run("check a.hlsl --no-lower")[0] == 0
+
+
+def test_config(run):
+    output = run("config a.hlsl --format json", {"a.hlsl": "\n// hlsl-ls: -T ps_6_5\n" + MAIN})[1]
+    facts = json.loads(output)
+    assert facts["entries"] == [{"name": "main", "stage": "pixel"}]
+    assert facts["flags"] == [{"flag": "-T ps_6_5", "origin": os.path.abspath("a.hlsl") + ":2"}]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("emit dxil a.hlsl", "dx.op.storeOutput"),
+        ("emit ir a.hlsl --function twice", "fmul"),
+        ("emit ast a.hlsl", "value: Binary '*'"),
+        ("emit builtins saturate", "float4 saturate(float4 x);"),
+    ],
+)
+def test_emit(run, command, expected):
+    status, output, _ = run(command, {"a.hlsl": "float twice(float x) { return x * 3; }\n" + MAIN})
+    assert (status, expected in output) == (0, True)
+
+
+def test_an_entry_that_fails_leaves_no_output(run):
+    database = [entry("bad.hlsl", "-Tps_6_0", output="bad.ll"), entry("a.hlsl", "-Tps_6_0", output="out/a.ll")]
+    status = run("emit dxil -p db.json", {"db.json": database, "bad.hlsl": WRONG, "a.hlsl": MAIN, "bad.ll": "stale"})[0]
+    assert (status, Path("bad.ll").exists(), "@main" in Path("out/a.ll").read_text()) == (1, False, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check",
+        "check gone.hlsl",
+        "check a.hlsl -T xs_6_0",
+        "check -p a.hlsl",
+        "check a.hlsl --variant x",
+        "emit a.hlsl",
+    ],
+)
+def test_wrong_call(run, command):
+    status, output, error = run(command, {"a.hlsl": MAIN})
+    assert (status, output, error.count("\n")) == (2, "", 1)
+
+
+def test_processes_keep_the_order_and_do_without_the_protocol(run):
+    expected = run("check . --format json -j1", {f"{number}.hlsl": (MAIN, WRONG)[number % 2] for number in range(5)})
+    script = "import sys; from hlsl_ls.cli.main import main; main(); sys.exit('lsprotocol' in sys.modules)"
+    command = [sys.executable, "-c", script, "check", ".", "--format", "json", "-j2"]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    assert subprocess.check_output(command, text=True, env=environment) == expected[1]

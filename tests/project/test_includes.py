@@ -1,0 +1,77 @@
+import pytest
+
+from hlsl_ls.project.sources.config_files import with_item_added
+from hlsl_ls.source.text import SourceFile
+
+CONFIG = "shadertoolsconfig.json"
+MAIN = "float4 main() : SV_Target { return 1; }\n"
+
+
+def test_nearest_match_in_the_workspace(tree):
+    tree.write(
+        {"far/inc/util/h.hlsli": "#error far", "app/inc/util/h.hlsli": "", "app/src/x/h.hlsli": "#error partial"}
+    )
+    tree.write({"app/src/a.hlsl": '#include "Util\\H.hlsli"\n' + MAIN})
+    assert tree.check("app/src/a.hlsl") == []
+
+
+@pytest.mark.parametrize("name", ["util/h.hlsli", "/Virtual/h.hlsli"])
+def test_quick_fix_makes_a_missing_include_resolve(tree, name):
+    tree.write({".gitignore": "vendor/\n", "vendor/util/h.hlsli": "", "a.hlsl": f'#include "{name}"\n' + MAIN})
+    assert tree.check("a.hlsl") == ["include-not-found"]
+    fix = tree.project.include_fix(tree.path("a.hlsl"), name)
+    tree.write({fix.config_path: fix.text})
+    assert tree.check("a.hlsl") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{}", '{\n  "k": ["new"]\n}'),
+        ('// {\n{"k": [ "old" ]} ', '// {\n{"k": ["new",  "old" ]} '),
+        ('{"k": [/* none */]}', '{"k": ["new"/* none */]}'),
+        ('{"g": [{"k": []}]}', '{\n  "k": ["new"],"g": [{"k": []}]}'),
+    ],
+)
+def test_config_edit_keeps_the_rest(before, after):
+    assert with_item_added(before, "k", ["new"]) == after
+
+
+def test_header_takes_the_context_of_an_active_includer(tree):
+    tree.write(
+        {
+            "inc/h.hlsli": "static const T value = N;",
+            "inc/outer.h": '#include "h.hlsli"',
+            "inc/inactive.hlsl": '#if 0\n#include "h.hlsli"\n#endif\n' + MAIN,
+            "src/a.hlsl": '// hlsl-ls: -D N=1\ntypedef int T;\n#include "../inc/outer.h"\n' + MAIN,
+            "src/deep/b.hlsl": '#include "h.hlsli"\n' + MAIN,
+        }
+    )
+    assert (tree.configure("inc/h.hlsli").includer, tree.check("inc/h.hlsli")) == (tree.path("src/a.hlsl"), [])
+    tree.project.select_includer(tree.path("inc/h.hlsli"), tree.path("src/deep/b.hlsl"))
+    assert "unknown-type" in tree.check("inc/h.hlsli")
+
+
+def test_header_follows_edits_to_its_includer(tree):
+    tree.write({"h.hlsli": "", "a.hlsl": MAIN})
+    assert tree.configure("h.hlsli").includer is None
+    tree.write({"a.hlsl": '#include "h.hlsli"\n' + MAIN})
+    assert tree.configure("h.hlsli").includer == tree.path("a.hlsl")
+    tree.engine.files.open(SourceFile(tree.path("a.hlsl"), MAIN))
+    assert tree.configure("h.hlsli").includer is None
+
+
+def test_shader_that_only_works_inside_another(tree):
+    tree.write({"base.hlsl": "[numthreads(N, 1, 1)] void main() {}", "eight.hlsl": '#define N 8\n#include "base.hlsl"'})
+    assert tree.check("base.hlsl") == []
+    assert tree.configure("base.hlsl").includer == tree.path("eight.hlsl")
+
+
+def test_ignored_and_excluded_files_are_not_the_workspaces(tree):
+    tree.write(
+        {".gitignore": "*.gen.hlsl\nout/", "sub/.gitignore": "!kept.gen.hlsl", CONFIG: {"hlsl.exclude": ["old/"]}}
+    )
+    tree.write(
+        dict.fromkeys(["a.hlsl", "a.gen.hlsl", "out/a.hlsl", "old/a.hlsl", "sub/kept.gen.hlsl", ".x/a.hlsl"], "")
+    )
+    assert tree.project.shaders() == [tree.path("a.hlsl"), tree.path("sub/kept.gen.hlsl")]
