@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from hlsl_ls.diagnostics import expressions
 from hlsl_ls.diagnostics.rule import Rule, Severity
 
 UNDECLARED_IDENTIFIER: Final = Rule(
@@ -232,7 +233,7 @@ INVALID_BASE: Final = Rule(
 INVALID_ENUM: Final = Rule(
     "invalid-enum",
     Severity.ERROR,
-    "The underlying type of an enum must be an integer type.",
+    "An enum is declared with its enumerators, and its underlying type is an integer type.",
     "enum Mode : float { Off };",
 )
 INVALID_OPERATOR: Final = Rule(
@@ -291,12 +292,94 @@ INVALID_CASE: Final = Rule(
     "The labels of a switch are distinct constants, and none may skip the initialization of a variable.",
     "void f(int n) { switch (n) { case 1: case 1: break; } }",
 )
-UNHANDLED_ENUMERATOR: Final = Rule(
-    "unhandled-enumerator",
+SWITCH_COVERAGE: Final = Rule(
+    "switch-coverage",
     Severity.WARNING,
-    "A switch on an enum has neither a default nor a label for each value.",
+    "The labels do not match the values that the enum, or the constant, can have.",
     "enum Mode { Off, On };\nvoid f(Mode mode) { switch (mode) { case Off: break; } }",
     flag="switch",
+)
+UNSET_OUTPUT: Final = Rule(
+    "unset-output",
+    Severity.WARNING,
+    "An `out` parameter has no value until the function assigns it.",
+    "void f(bool b, out int n) { if (b) n = 1; }",
+    flag="parameter-usage",
+)
+PARENTHESIZED_EQUALITY: Final = Rule(
+    "parenthesized-equality",
+    Severity.WARNING,
+    "Double parentheses mark an intended assignment, but this is a comparison.",
+    "void f(int n) { if ((n == 1)) {} }",
+    flag="parentheses-equality",
+    quiet_in_macros=True,
+)
+DANGLING_ELSE: Final = Rule(
+    "dangling-else",
+    Severity.WARNING,
+    "An `else` belongs to the nearest `if`, whatever the indentation says.",
+    "void f(int a, int b) { if (a) if (b) a = 1; else a = 2; }",
+    flag="dangling-else",
+)
+EMPTY_BODY: Final = Rule(
+    "empty-body",
+    Severity.WARNING,
+    "The semicolon is the whole body, so what follows runs regardless.",
+    "void f(int n) { if (n); }",
+    flag="empty-body",
+    quiet_in_macros=True,
+)
+ABSTRACT_TYPE: Final = Rule(
+    "abstract-type",
+    Severity.ERROR,
+    "There can be no value of an interface, nor of a struct that leaves one of its methods undefined.",
+    "interface Shape { float area(); };\nstatic Shape shape;",
+)
+INVALID_STATIC_MEMBER: Final = Rule(
+    "invalid-static-member",
+    Severity.ERROR,
+    "In its struct, only a const scalar can be initialized, with a constant. Define any other outside it.",
+    "struct S { static const float2 origin = float2(0, 0); };",
+)
+STATIC_FLOAT_MEMBER: Final = Rule(
+    "static-float-member",
+    Severity.WARNING,
+    "Initializing a floating-point member in its struct is an extension.",
+    "struct S { static const float scale = 2; };",
+    flag="gnu-static-float-init",
+)
+UNREACHABLE_VARIABLE: Final = Rule(
+    "unreachable-variable",
+    Severity.ERROR,
+    "Default arguments and the methods of a local struct cannot use the parameters and locals around them.",
+    "void f(int a, int b = a) {}",
+)
+MISSING_TYPENAME: Final = Rule(
+    "missing-typename",
+    Severity.ERROR,
+    "A type that is a member of something that depends on a template's parameters needs `typename`.",
+    "template <typename T> T::Element first(T list);",
+)
+VARIABLE_TEMPLATE: Final = Rule(
+    "variable-template",
+    Severity.WARNING,
+    "Variable templates are an extension.",
+    "template <typename T> static const T one = 1;",
+    flag="c++14-extensions",
+)
+ASSERT_WITHOUT_MESSAGE: Final = Rule(
+    "assert-without-message",
+    Severity.WARNING,
+    "Leaving out the message of `_Static_assert` is an extension.",
+    "_Static_assert(true);",
+    flag="c++1z-extensions",
+)
+USING_BEFORE_2021: Final = Rule(
+    "using-before-2021",
+    Severity.WARNING,
+    "`using` belongs to HLSL 2021.",
+    "using Count = int;",
+    flags="-T lib_6_9 -HV 2018",
 )
 
 # What can be judged in a template before its arguments are known. All else waits for an instance.
@@ -319,5 +402,17 @@ JUDGED_IN_PATTERNS: Final = frozenset(
         INVALID_TEMPLATE,
         INVALID_TEMPLATE_ARGUMENTS,
         MISPLACED_JUMP,
+        MISSING_TYPENAME,
+        STATIC_ASSERT,
+        VARIABLE_TEMPLATE,
+        STATIC_FLOAT_MEMBER,
+        DANGLING_ELSE,
+        EMPTY_BODY,
+        expressions.INVALID_LITERAL,
+        expressions.INVALID_SWIZZLE,
+        expressions.UNKNOWN_MEMBER,
+        expressions.INVALID_CONVERSION,
+        expressions.ELEMENT_COUNT,
+        expressions.NON_SCALAR_CONDITION,
     )
 )

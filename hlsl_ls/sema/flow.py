@@ -1,87 +1,118 @@
-"""Whether control can run off the end of a statement. As in DXC, constant conditions count, and `discard` goes on."""
+"""Follows the paths through a body. As in DXC, constant conditions count, and `discard` goes on."""
 
 from __future__ import annotations
 
+from typing import Generic, TypeVar
+
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import evaluate
+from hlsl_ls.sema.expressions.reachability import _truth as truth
 from hlsl_ls.sema.symbols import Enumerator
 from hlsl_ls.sema.types import EnumType
+
+State = TypeVar("State")
 
 
 def reaches_end(block: tree.Block) -> bool:
     if block.statements and isinstance(block.statements[-1], tree.Return):
         return False
-    return _Flow().after(block, True)
+    return Flow[bool]().after(block, True) is not None
 
 
-def _enum_of(selector: tree.Expression) -> EnumType | None:
-    inner: tree.Expression | None = selector
-    while inner is not None and not isinstance(inner.type, EnumType):
-        is_implied = isinstance(inner, tree.Convert) and inner.start == inner.operand.start
-        inner = inner.operand if isinstance(inner, tree.Convert) and is_implied else None
-    return inner.type if inner is not None and isinstance(inner.type, EnumType) else None
+def enum_of(selector: tree.Expression) -> EnumType | None:
+    """The type that a switch's selector had before it became an integer, if that is an enum."""
+    while isinstance(selector, tree.Convert) and selector.start == selector.operand.start:
+        selector = selector.operand
+    if isinstance(selector, tree.Constant) and selector.source is not None and selector.start == selector.source.start:
+        return enum_of(selector.source) or (selector.type if isinstance(selector.type, EnumType) else None)
+    return selector.type if isinstance(selector.type, EnumType) else None
+
+
+def enumerators(enum: EnumType) -> dict[int, str]:
+    return {each.value: name for name, (each,) in reversed(enum.members.items()) if isinstance(each, Enumerator)}
 
 
 def missing_enumerators(switch: tree.Switch) -> list[str] | None:
     """The names without a label, in a switch on an enum that has no default. None for any other switch."""
-    enum = _enum_of(switch.selector)
+    enum = enum_of(switch.selector)
     if enum is None or any(case.value is None for case in switch.cases):
         return None
     handled = {case.value.leaves[0] for case in switch.cases if case.value}
-    return [
-        name for name, (each,) in enum.members.items() if isinstance(each, Enumerator) and each.value not in handled
-    ]
+    return [name for value, name in reversed(enumerators(enum).items()) if value not in handled]
 
 
-def _truth(condition: tree.Expression | None) -> bool | None:
-    if condition is None:
-        return True
-    leaves = evaluate(condition)
-    return None if leaves is None else bool(leaves[0])
+class Flow(Generic[State]):
+    """Carries a state forwards; None stands for a point that cannot be reached. By itself it finds only that."""
 
-
-class _Flow:
     def __init__(self) -> None:
-        self.jumps: set[str] = set()  # The live `break` and `continue` seen in the current loop or switch.
-        self.live_cases: set[tree.Case] = set()
+        # The states at the `break` and `continue` of the current loop or switch.
+        self._jumps: dict[str, State | None] = {}
+        self._entries: dict[tree.Case, State] = {}
 
-    def after(self, node: tree.Statement | None, is_live: bool) -> bool:
-        """Whether the point after `node` can be reached, given whether the point before it can."""
+    def merge(self, left: State, right: State) -> State:
+        return left
+
+    def run(self, node: tree.Node, state: State) -> State:
+        """The effect of an expression, or of a statement that holds no other."""
+        return state
+
+    def enter(self, node: tree.If | tree.Loop | tree.Switch, part: tree.Statement | None, state: State) -> State:
+        """The state at an arm, a label or the top of a loop; `part` is None where control skips them all."""
+        return state
+
+    def after(self, node: tree.Statement | None, state: State | None) -> State | None:
         if isinstance(node, tree.Block):
             for statement in node.statements:
-                is_live = self.after(statement, is_live)
-        elif isinstance(node, tree.If):
-            truth = _truth(node.condition)
-            then = self.after(node.then, is_live and truth is not False)
-            return self.after(node.otherwise, is_live and truth is not True) or then
-        elif isinstance(node, tree.Loop):
-            return self._after_loop(node, is_live)
-        elif isinstance(node, tree.Switch):
-            return self._after_switch(node, is_live)
-        elif isinstance(node, tree.Case):
-            return is_live or node in self.live_cases
-        elif isinstance(node, tree.Jump) and node.keyword != "discard":
-            if is_live:
-                self.jumps.add(node.keyword)
-            return False
-        return is_live and not isinstance(node, tree.Return)
+                state = self.after(statement, state)
+            return state
+        if isinstance(node, tree.If):
+            return self._after_if(node, self._run(node.condition, state))
+        if isinstance(node, tree.Loop):
+            return self._after_loop(node, self.after(node.initializer, state))
+        if isinstance(node, tree.Switch):
+            return self._after_switch(node, self._run(node.selector, state))
+        if isinstance(node, tree.Case):
+            return self._join(state, self._entries.get(node))
+        if isinstance(node, tree.Jump) and node.keyword != "discard":
+            self._jumps[node.keyword] = self._join(self._jumps.get(node.keyword), state)
+            return None
+        state = self._run(node, state)
+        return None if isinstance(node, tree.Return) else state
 
-    def _after_loop(self, node: tree.Loop, is_live: bool) -> bool:
-        outer, self.jumps = self.jumps, set()
-        truth = _truth(node.condition)
-        finishes = self.after(node.body, is_live and not (node.tests_first and truth is False))
-        jumps, self.jumps = self.jumps, outer
-        is_tested = finishes or "continue" in jumps or (is_live and node.tests_first)
-        return "break" in jumps or (is_tested and truth is not True)
+    def _run(self, node: tree.Node | None, state: State | None) -> State | None:
+        return state if node is None or state is None else self.run(node, state)
 
-    def _after_switch(self, node: tree.Switch, is_live: bool) -> bool:
+    def _join(self, left: State | None, right: State | None) -> State | None:
+        return right if left is None else left if right is None else self.merge(left, right)
+
+    def _after_if(self, node: tree.If, state: State | None) -> State | None:
+        known, result = truth(node.condition), None
+        for arm, is_skipped in ((node.then, known is False), (node.otherwise, known is True)):
+            start = None if state is None or is_skipped else self.enter(node, arm, state)
+            result = self._join(result, self.after(arm, start))
+        return result
+
+    def _after_loop(self, node: tree.Loop, state: State | None) -> State | None:
+        known = True if node.condition is None else truth(node.condition)
+        outer, self._jumps = self._jumps, {}
+        top = None if state is None else self.enter(node, node.body, state)
+        tested = self._run(node.condition, top) if node.tests_first else None
+        bottom = self.after(node.body, top if not node.tests_first else None if known is False else tested)
+        bottom = self._run(node.step, self._join(bottom, self._jumps.get("continue")))
+        tested = self._join(tested, self._run(node.condition, bottom))
+        jumps, self._jumps = self._jumps, outer
+        return self._join(jumps.get("break"), None if known is True else tested)
+
+    def _after_switch(self, node: tree.Switch, state: State | None) -> State | None:
         known = evaluate(node.selector)
         targets = [case for case in node.cases if known is None or (case.value and case.value.leaves == known)]
         defaults = [case for case in node.cases if case.value is None]
-        if is_live:
-            self.live_cases.update(targets or defaults)
-        is_covered = bool(defaults) or (missing_enumerators(node) == [] if known is None else bool(targets))
-        outer, self.jumps = self.jumps, set()
-        finishes = self.after(node.body, False)
-        jumps, self.jumps = self.jumps, outer | (self.jumps - {"break"})
-        return finishes or "break" in jumps or (is_live and not is_covered)
+        is_covered = defaults or (missing_enumerators(node) == [] if known is None else targets)
+        skipped = None
+        if state is not None:
+            self._entries.update({case: self.enter(node, case, state) for case in targets or defaults})
+            skipped = None if is_covered else self.enter(node, None, state)
+        outer = self._jumps.pop("break", None)
+        end = self._join(self.after(node.body, None), self._jumps.get("break"))
+        self._jumps["break"] = outer
+        return self._join(end, skipped)

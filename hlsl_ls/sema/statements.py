@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.diagnostics.rule import Note, Severity
-from hlsl_ls.sema import tree
+from hlsl_ls.sema import pitfalls, tree
 from hlsl_ls.sema.attributes import statement_attributes
 from hlsl_ls.sema.declarations.variables import declare_variables
 from hlsl_ls.sema.expressions import (
@@ -17,16 +17,17 @@ from hlsl_ls.sema.expressions import (
     check_expression,
     check_initializer,
     check_selector,
-    convert,
     evaluate,
     excuse_dead_code,
     initialize,
     is_undecided,
+    obstacle_to_constant,
 )
-from hlsl_ls.sema.flow import missing_enumerators, reaches_end
+from hlsl_ls.sema.flow import enum_of, reaches_end
+from hlsl_ls.sema.outputs import check_outputs
 from hlsl_ls.sema.symbols import Function, Storage
 from hlsl_ls.sema.templates.arguments import wrapped
-from hlsl_ls.sema.types import VOID, EnumType, Type
+from hlsl_ls.sema.types import VOID, EnumType, NumericType, Type
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ def check_function_block(checker: Checker, function: Function, node: nodes.Block
         block = _Statements(checker, function, result).sequence(node)
     excuse_dead_code(checker, block)
     is_sound = not any(diagnostic.rule.severity is Severity.ERROR for diagnostic in checker.diagnostics)
+    if is_sound and not function.is_instance:
+        check_outputs(checker, function, block)
     if result is not VOID and not result.is_unknown and is_sound and reaches_end(block):
         message = f"control can reach the end of '{function.name}', which must return '{result}'"
         checker.report(rules.MISSING_RETURN, max(node.end - 1, node.start), node.end, message)
@@ -53,10 +56,10 @@ def check_function_block(checker: Checker, function: Function, node: nodes.Block
 class _Labels:
     """The labels of the `switch` being checked."""
 
-    __slots__ = ("by_value", "cases", "type")
+    __slots__ = ("by_value", "cases", "selector")
 
-    def __init__(self, type_: Type) -> None:
-        self.type = type_
+    def __init__(self, selector: tree.Expression) -> None:
+        self.selector = selector
         self.cases: list[tree.Case] = []
         self.by_value: dict[tree.Leaves | None, tree.Case] = {}
 
@@ -75,22 +78,31 @@ class _Statements:
         return _HANDLERS.get(type(node), _Statements.declaration)(self, node)
 
     def sequence(self, node: nodes.Block) -> tree.Block:
+        pitfalls.check_sequence(self.checker, node)
+        if self.labels is not None and node.statements and isinstance(last := node.statements[-1], nodes.Case):
+            self.checker.report_at(rules.INVALID_CASE, last, "a label needs a statement after it, such as 'break;'")
         return tree.Block(node.start, node.end, [self.statement(each) for each in node.statements])
 
     def block(self, node: nodes.Block) -> tree.Statement:
         with self.checker.within(self.checker.scope.nested(node.start, node.end)):
             return self.sequence(node)
 
-    def body(self, node: nodes.Statement) -> tree.Statement:
-        """What a loop or an `if` controls has a scope of its own, with or without braces."""
-        if isinstance(node, nodes.Block | nodes.ExpressionStatement | nodes.Return | nodes.Jump | nodes.If):
-            return self.statement(node)
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
-            return self.statement(node)
+    def body(self, node: nodes.Statement, is_headed: bool) -> tree.Statement:
+        """What a loop or an `if` controls has a scope of its own, with or without braces.
 
-    def loop_body(self, node: nodes.Statement) -> tree.Statement:
+        If `is_headed`, the current scope is that of the statement's header, whose names the body may not reuse.
+        """
+        if isinstance(node, nodes.ExpressionStatement | nodes.Return | nodes.Jump | nodes.If):
+            return self.statement(node)
+        scope = self.checker.scope.nested(node.start, node.end)
+        if is_headed:
+            scope.symbols.update((name, list(symbols)) for name, symbols in self.checker.scope.symbols.items())
+        with self.checker.within(scope):
+            return self.sequence(node) if isinstance(node, nodes.Block) else self.statement(node)
+
+    def loop_body(self, node: nodes.Statement, is_headed: bool) -> tree.Statement:
         self.loops += 1
-        body = self.body(node)
+        body = self.body(node, is_headed)
         self.loops -= 1
         return body
 
@@ -100,7 +112,11 @@ class _Statements:
 
     def variables(self, node: nodes.Variables, in_for: bool = False) -> tree.Statement:
         declared = declare_variables(self.checker, node, in_for)
-        statements = [tree.Declare(node.start, node.end, variable, variable.initializer) for variable in declared]
+        statements = [
+            tree.Declare(node.start, node.end, variable, variable.initializer)
+            for variable in declared
+            if variable.initializer is not None or not variable.type.is_unknown
+        ]
         return statements[0] if len(statements) == 1 else tree.Block(node.start, node.end, statements)
 
     def expression(self, node: nodes.ExpressionStatement) -> tree.Statement:
@@ -129,6 +145,11 @@ class _Statements:
         name = node.declarators[0].name if node.declarators else nodes.Name(node.end, node.end, "")
         return [self.variables(node)], name
 
+    def test(self, node: nodes.Expression) -> tree.Expression:
+        condition = check_condition(self.checker, node)
+        pitfalls.check_test(self.checker, node, condition)
+        return condition
+
     def conditional(self, node: nodes.If) -> tree.Statement:
         if not isinstance(node.condition, nodes.Variables):
             return self._branches(node, node.condition, self.take_hints())
@@ -138,9 +159,10 @@ class _Statements:
             return tree.Block(node.start, node.end, [*before, self._branches(node, test, hints)])
 
     def _branches(self, node: nodes.If, test: nodes.Expression, hints: tree.Hints) -> tree.If:
-        condition = check_condition(self.checker, test)
-        then = self.body(node.then)
-        otherwise = None if node.otherwise is None else self.body(node.otherwise)
+        pitfalls.check_if(self.checker, node)
+        condition, is_headed = self.test(test), test is not node.condition
+        then = self.body(node.then, is_headed)
+        otherwise = None if node.otherwise is None else self.body(node.otherwise, is_headed)
         return tree.If(node.start, node.end, condition, then, otherwise, hints)
 
     def for_loop(self, node: nodes.For) -> tree.Statement:
@@ -167,9 +189,9 @@ class _Statements:
         hints: tree.Hints,
     ) -> tree.Loop:
         before, test = ([], None) if node.condition is None else self.header(node.condition)
-        condition = None if test is None else check_condition(self.checker, test)
+        condition = None if test is None else self.test(test)
         step = None if step_node is None else check_discarded(self.checker, step_node)
-        body = self.loop_body(node.body)
+        body = self.loop_body(node.body, self.checker.options.language_version >= 2021)
         if before and condition is not None:
             # The variable is declared anew in each round, so the test moves into the body.
             leave = tree.Jump(condition.start, condition.end, "break")
@@ -179,24 +201,20 @@ class _Statements:
 
     def do_loop(self, node: nodes.DoWhile) -> tree.Statement:
         hints = self.take_hints()
-        body = self.loop_body(node.body)
-        return tree.Loop(
-            node.start, node.end, None, check_condition(self.checker, node.condition), None, body, False, hints
-        )
+        body = self.loop_body(node.body, False)
+        return tree.Loop(node.start, node.end, None, self.test(node.condition), None, body, False, hints)
 
     def switch(self, node: nodes.Switch) -> tree.Statement:
         hints, outer = self.take_hints(), self.labels
         with self.checker.within(self.checker.scope.nested(node.start, node.end)):
             before, test = self.header(node.condition)
             selector = check_selector(self.checker, test)
-            labels = self.labels = _Labels(selector.type)
-            body = self.body(node.body)
+            labels = self.labels = _Labels(selector)
+            body = self.body(node.body, True)
         self.labels = outer
         switch = tree.Switch(node.start, node.end, selector, body, labels.cases, hints)
         self._check_bypasses(body)
-        if missing := missing_enumerators(switch):
-            message = f"enumeration value '{missing[0]}'{' and others' * (len(missing) > 1)} not handled in switch"
-            self.checker.report_at(rules.UNHANDLED_ENUMERATOR, test, message)
+        pitfalls.check_switch(self.checker, switch)
         return tree.Block(node.start, node.end, [*before, switch]) if before else switch
 
     def _check_bypasses(self, body: tree.Statement) -> None:
@@ -215,7 +233,7 @@ class _Statements:
         if labels is None:
             checker.report_at(rules.MISPLACED_JUMP, node, f"'{'case' if written else 'default'}' is not in a switch")
             return tree.Block(node.start, node.end, ())
-        value = None if written is None else self._case_value(written, labels.type)
+        value = None if written is None else self._case_value(written, labels.selector)
         case = tree.Case(node.start, node.end, value)
         if written is None or value is not None:
             earlier = labels.by_value.setdefault(None if value is None else value.leaves, case)
@@ -228,18 +246,26 @@ class _Statements:
         labels.cases.append(case)
         return case
 
-    def _case_value(self, written: tree.Expression, type_: Type) -> tree.Constant | None:
-        if written.type.is_unknown or type_.is_unknown:
+    def _case_value(self, written: tree.Expression, selector: tree.Expression) -> tree.Constant | None:
+        type_, enum = written.type, enum_of(selector)
+        if type_.is_unknown or selector.type.is_unknown:
             return None
-        is_enumerator = isinstance(written.type, EnumType)
-        value = written if is_enumerator else convert(self.checker, written, type_)
-        leaves = evaluate(value)
-        if leaves is not None:
-            return tree.Constant(type_, written.start, written.end, (wrapped(int(leaves[0]), type_),), written)
-        if not is_undecided(value):
-            self.checker.report(
-                rules.INVALID_CASE, written.start, written.end, "case value is not a constant expression"
-            )
+        if isinstance(type_, EnumType):
+            fits = type_ is enum or (enum is None and not type_.is_scoped)
+        else:
+            fits = enum is None and isinstance(type_, NumericType) and type_.count == 1 and not type_.scalar.is_float
+        if not fits:
+            problem = f"a case of type '{type_}' does not fit a switch on '{enum or selector.type}'"
+        elif evaluate(written) and (obstacle := obstacle_to_constant(written, allow_floats=False)):
+            problem = f"case value is not a constant expression: {obstacle}"
+        elif leaves := evaluate(written):
+            value = wrapped(int(leaves[0]), selector.type)
+            return tree.Constant(selector.type, written.start, written.end, (value,), written)
+        elif is_undecided(written):
+            return None
+        else:
+            problem = "case value is not a constant expression"
+        self.checker.report(rules.INVALID_CASE, written.start, written.end, problem)
         return None
 
     def jump(self, node: nodes.Jump) -> tree.Statement:

@@ -110,6 +110,44 @@ struct S {
 };
 S operator-(S a, S b) { return a; } // error: [invalid-operator]
 """,
+    "built-in names": """
+struct Texture { int id; };
+static int sin;
+typedef uint uint32_t;
+typedef float half; // error: [redefinition]
+struct RayDesc {}; // error: [redefinition]
+namespace N { struct RayDesc {}; float abs(float a, float b) { return abs(a - b); } }
+int f(Texture t) { return t.id; }
+""",
+    "static members": """
+struct S {
+    static const int count = 2;
+    static const float scale = 2; // warning: [static-float-member]
+    static const int2 size = int2(1, 2); // error: [invalid-static-member]
+    static int total = 0; // error: [invalid-static-member]
+    static int later;
+};
+float S::later = 1; // error: [redefinition]
+""",
+    "anonymous structs": """
+struct S { struct { int x; }; int y; };
+int f(S s) { return s.x + s.y; }
+struct { int z; }; // error: [misplaced-declaration]
+""",
+    "abstract types": """
+interface Shape { float area(); };
+struct Unfinished : Shape {};
+struct Square : Unfinished { float area() { return 1; } };
+static Square square;
+static Unfinished unfinished; // error: [abstract-type]
+""",
+    "out of reach": """
+void f(int a, int b = a) {} // error: [unreachable-variable]
+void g(int n) {
+    const int k = 2;
+    struct Local { int fixed() { return k; } int varying() { return n; } }; // error: [unreachable-variable]
+}
+""",
     "a typedef keeps const": """
 typedef const int Fixed;
 void f() { Fixed n = 2; float values[n]; }

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import check
+from tests.support import check, diagnose
 
 
 @pytest.mark.parametrize(
@@ -70,3 +70,41 @@ int f(int n) {
     return m; // error: [undeclared-identifier]
 }""",
     )
+
+
+def test_a_body_cannot_reuse_the_names_of_its_header():
+    check("""
+void f() {
+    for (int i = 0; i < 2; i++) { int i; } // error: [redefinition]
+    for (int i = 0; i < 2; i++) { for (int i = 0; i < 2; i++) {} }
+}""")
+
+
+def test_a_switch_on_an_enum_takes_its_enumerators():
+    check("""
+enum Mode { Off, On };
+void f(Mode mode) {
+    switch (mode) { case 0: default: break; } // error: [invalid-case]
+    switch (mode) { case Off: break; } // warning: [switch-coverage]
+    switch ((int)mode) { case 0: break; }
+}""")
+
+
+@pytest.mark.parametrize(
+    ("body", "place"),
+    [
+        ("", "}"),
+        ("if (n) return; x = 1;", "return;"),
+        ("x += 1;", "x"),
+        ("if (n > 1) x = 1;", "n > 1"),
+        ("if (n > 1) x = 1; else if (n < 0) x = 2;", "n < 0"),
+        ("switch (n) { case 0: x = 1; break; default: break; }", "default:"),
+        ("if (n) x = 1; else x = 2;", None),
+        ("if (n > 1) x = 1; if (n <= 1) x = 2;", None),
+        ("while (n--) x = 1;", None),
+        ("float y; sincos(1.0, x, y);", None),
+    ],
+)
+def test_an_output_without_a_value(body, place):
+    found = diagnose(f"void f(int n, out float x) {{ {body} }}")
+    assert [(each.rule.code, each.location.text) for each in found] == ([("unset-output", place)] if place else [])

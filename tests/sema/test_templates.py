@@ -95,6 +95,18 @@ SAME(__decltype(second(uint2(1, 2))), uint);
 template <template <typename> class Wrap> struct Of { using type = Wrap<int>; };
 SAME(Of<Pair>::type, int2);
 """,
+    "deduction is exact": """
+template <typename T> T either(T a, T b) { return a; }
+template <uint N> float first(vector<float, N> v) { return v[0]; }
+float f(float x) { return either(1.0, 2.0) + either(x, 1.0f); }
+float g(float x) { return either(x, 1.0); } // error: [no-matching-overload]
+float h(float2 v) { return first(v); } // error: [no-matching-overload]
+""",
+    "a dependent type needs typename": """
+template <typename T> T::Element first(T list); // error: [missing-typename]
+template <typename T> typename T::Element last(T list);
+template <typename T> struct List { using Element = T; List<T>::Element value; };
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

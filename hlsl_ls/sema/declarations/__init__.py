@@ -38,6 +38,9 @@ def check_body(function: Function, block: nodes.Block, piece: Piece, environment
     checker.function = function
     checker.in_pattern = function.is_pattern
     checker.in_instance = function.is_instance
+    if function.owner is not None:
+        around = (scope for scope in checker.scope.outwards() if scope.owner is None)
+        checker.unreachable = {symbol for scope in around for symbols in scope.symbols.values() for symbol in symbols}
     checker.activity.depth = depth_of(function)
     typed = check_function_block(checker, function, block)
     return Body(

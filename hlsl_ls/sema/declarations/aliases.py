@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
+from hlsl_ls.sema.declarations.namespaces import check_using_version
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.symbols import Typedef
@@ -21,9 +22,13 @@ _PASSED_ON: Final = ("const", "globallycoherent", "reordercoherent")
 
 def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
     base = checker.named_type(node.type)
+    if not node.declarators:
+        checker.report_at(rules.EMPTY_DECLARATION, node, "a typedef needs a name")
     for declarator in node.declarators:
         is_using = declarator.name.start < node.type.start
-        if checker.scope.owner is not None and not is_using:
+        if is_using:
+            check_using_version(checker, node)
+        elif checker.scope.owner is not None:
             message = "nested typedefs are not supported in HLSL; write 'using name = type'"
             checker.report_at(rules.MISPLACED_DECLARATION, declarator.name, message)
         if not is_using and not declarator.dimensions:

@@ -12,8 +12,10 @@ from hlsl_ls.sema.declarations.builtin_symbols import IS_SAME, MATRIX, VECTOR, t
 from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol
 from hlsl_ls.sema.types import (
     ERROR,
+    ArrayType,
     DependentType,
     EnumType,
+    MatrixType,
     NumericType,
     ObjectType,
     ScalarType,
@@ -53,11 +55,20 @@ def apply_builtin_template(checker: Checker, symbol: BuiltinTemplate, name: node
     if record is None:
         return _numeric(checker, arguments, name)
     check_object_model(checker, record, name)
-    arguments = tuple(checker.complete(each) if isinstance(each, Type) else each for each in arguments)
+    arguments = tuple(_as_element(checker, each) if isinstance(each, Type) else each for each in arguments)
     if name.arguments and (problem := _object_problem(checker, record, arguments)):
         checker.report_at(rules.INVALID_ELEMENT_TYPE, name.arguments[0], problem)
         return ERROR
     return types.object_of(record, arguments)
+
+
+def _as_element(checker: Checker, type_: Type) -> Type:
+    """DXC forgets the orientation of a matrix that is an object's element: only -Zpr decides."""
+    if isinstance(type_, MatrixType):
+        return types.matrix_of(type_.scalar, type_.rows, type_.columns, checker.options.row_major or None)
+    if isinstance(type_, ArrayType):
+        return types.array_of(_as_element(checker, type_.element), type_.length)
+    return checker.complete(type_)
 
 
 def check_object_model(checker: Checker, record: ObjectRecord, name: nodes.Name) -> None:
@@ -152,7 +163,7 @@ def _object_problem(checker: Checker, record: ObjectRecord, arguments: tuple[Tem
     if not isinstance(element, Type) or category in (Category.INLINE_SPIRV, Category.BUFFER_POINTER):
         return None
     if isinstance(element, StructType) and not element.is_complete:
-        return None if category is Category.STRUCTURED_BUFFER else f"'{element}' is declared but not defined"
+        return f"'{element}' is declared but not defined"
     if element in (types.VOID, types.STRING):
         return f"'{element}' cannot be used as a type parameter"
     if category is Category.CONSTANT_BUFFER:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from hlsl_ls.diagnostics import declarations as rules
@@ -10,6 +10,7 @@ from hlsl_ls.diagnostics.rule import Fix, Note, Rule
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.declarations import (
     aliases,
+    assertions,
     enums,
     functions,
     lookup,
@@ -41,7 +42,7 @@ _DECLARERS: Final[dict[type, Callable[[Checker, Any], object]]] = {
     nodes.Namespace: namespaces.declare_namespace,
     nodes.Using: namespaces.declare_using,
     nodes.Template: declaring.declare_template,
-    nodes.StaticAssert: variables.check_static_assert,
+    nodes.StaticAssert: assertions.check_static_assert,
     nodes.Effect: modifiers.ignore_effect,
 }
 
@@ -72,7 +73,8 @@ class Checker(Context):
         self.pending: dict[str, list[Symbol]] = {}
         self.found_in_namespaces: dict[tuple[tuple[str, ...], str], Sequence[Symbol]] = {}
         self.has_local_directives = any(map(lookup.has_directives, scope.outwards()))
-        self.loop_variables: set[Symbol] = set()
+        # In scope, yet out of reach of a default argument or of a local struct's method.
+        self.unreachable: Collection[Symbol] = ()
         self.activity = Activity()
         # Where a template was last named or a function called: the place that its instance is blamed on.
         self.anchor = (0, 0)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.lookup import is_tag, search
-from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
+from hlsl_ls.sema.declarations.redeclarations import introduce, report_redefinition
 from hlsl_ls.sema.expressions import check_integer
 from hlsl_ls.sema.symbols import Enumerator, TypeName
 from hlsl_ls.sema.templates.arguments import wrapped
@@ -26,15 +26,12 @@ def declare_enum(checker: Checker, node: nodes.Enum) -> Type:
     symbol = TypeName(name.text if name else "", checker.place(anchor.start, anchor.end), checker.scope.namespace)
     symbol.extent = checker.place(node.start, node.end)
     enum = symbol.type = EnumType(symbol, _underlying(checker, node.underlying), node.is_scoped)
-    if name is not None:
-        for earlier in declared_here(checker, name.text):
-            if isinstance(earlier, TypeName) and isinstance(earlier.type, EnumType):
-                if node.enumerators is None:
-                    checker.use(name.start, name.end, earlier)
-                    return earlier.type
-                if not earlier.type.members:
-                    symbol.first = earlier.first
+    if node.enumerators is None:
+        checker.report_at(rules.INVALID_ENUM, anchor, "an enum cannot be declared without its enumerators")
+    elif name is not None:
         introduce(checker, symbol, name)
+    elif node.is_scoped:
+        checker.report_at(rules.INVALID_ENUM, node, "a scoped enum needs a name")
     _declare_enumerators(checker, enum, node.enumerators or ())
     return enum
 

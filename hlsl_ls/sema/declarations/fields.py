@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from hlsl_ls import limits
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.sema.declarations.modifiers import read_annotations
+from hlsl_ls.sema.declarations.completeness import check_complete
+from hlsl_ls.sema.declarations.modifiers import Role, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.declarations.type_names import with_dimensions
-from hlsl_ls.sema.expressions import check_integer
-from hlsl_ls.sema.symbols import Field
-from hlsl_ls.sema.types import ERROR, VOID, ArrayType, EnumType, ScalarType, StructType, Type, innermost
+from hlsl_ls.sema.expressions import check_integer, is_undecided
+from hlsl_ls.sema.symbols import Field, Variable
+from hlsl_ls.sema.types import ERROR, ArrayType, EnumType, ScalarType, StructType, Type, innermost
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
@@ -55,24 +56,41 @@ def _counted(checker: Checker, owner: StructType, type_: Type, name: nodes.Name)
     element = innermost(type_)
     before, added = owner.nested_fields, 1 + (element.nested_fields if isinstance(element, StructType) else 0)
     owner.nested_fields += added
-    if owner.nested_fields <= limits.INITIALIZER_ELEMENTS:
+    if owner.nested_fields <= limits.STRUCT_FIELDS:
         return type_
-    if max(before, added - 1) <= limits.INITIALIZER_ELEMENTS:
-        message = f"'{owner.name}' has more than {limits.INITIALIZER_ELEMENTS:,} nested fields"
+    if max(before, added - 1) <= limits.STRUCT_FIELDS:
+        message = f"'{owner.name}' has more than {limits.STRUCT_FIELDS:,} nested fields"
         checker.report_at(rules.STRUCT_LIMIT, name, message)
     return ERROR
 
 
 def _storable(checker: Checker, type_: Type, name: nodes.Name) -> Type:
     """The error type in place of one without a size, so that no struct ever contains itself."""
-    element = checker.complete(innermost(type_))
     if isinstance(type_, ArrayType) and type_.length is None:
         checker.report_at(rules.INVALID_ARRAY_SIZE, name, "array dimensions of struct members must be explicit")
-    elif element is VOID or (isinstance(element, StructType) and not element.is_complete):
-        checker.report_at(rules.INCOMPLETE_TYPE, name, f"field has incomplete type '{element}'")
+        return ERROR
+    return type_ if check_complete(checker, type_, name, Role.FIELD) else ERROR
+
+
+def check_static_member(checker: Checker, member: Variable, declarator: nodes.Declarator) -> None:
+    name, type_, value = declarator.name, member.type, member.initializer
+    if checker.function is not None:
+        problem = "a local struct cannot have static variables"
+    elif None in declarator.dimensions:
+        problem = "array dimensions of struct members must be explicit"
+    elif value is None or type_.is_unknown:
+        return
+    elif not member.is_const or not isinstance(type_, ScalarType | EnumType):
+        problem = f"'{name.text}' must be initialized outside its struct, since it is not a const scalar"
+    elif member.constant is None and not is_undecided(value):
+        problem = f"the initializer of '{name.text}' is not a constant expression"
     else:
-        return type_
-    return ERROR
+        if isinstance(type_, ScalarType) and type_.is_float:
+            checker.report_at(
+                rules.STATIC_FLOAT_MEMBER, name, f"initializing a '{type_}' in its struct is an extension"
+            )
+        return
+    checker.report_at(rules.INVALID_STATIC_MEMBER, name, problem)
 
 
 def _bit_width(checker: Checker, field: Field, declarator: nodes.Declarator, node: nodes.Expression) -> int | None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Final
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.completeness import check_complete
 from hlsl_ls.sema.declarations.lookup import declared_in, resolve_container
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
 from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
-from hlsl_ls.sema.declarations.variables import check_complete
 from hlsl_ls.sema.expressions import check_initializer
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Function, Parameter, Symbol
@@ -88,6 +88,10 @@ def _declare_out_of_line(checker: Checker, node: nodes.Function, qualifier: node
     with checker.within(home):
         function = make_function(checker, node, home.owner)
     checker.use(name.start, name.end, function)
+    if node.body is None and home.owner is not None:
+        checker.report_at(
+            rules.MISPLACED_DECLARATION, name, "a method can be declared outside its struct only with a body"
+        )
     if link(checker, function, node, members_of(checker, home, name.text)):
         if function.first is not function:
             checker.publish(function)
@@ -134,7 +138,9 @@ def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter
     parameter.is_const = "const" in modifiers
     parameter.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.PARAMETER, type_)
     if declarator.initializer is not None:
+        outer, checker.unreachable = checker.unreachable, [symbols[0] for symbols in checker.scope.symbols.values()]
         parameter.initializer = check_initializer(checker, declarator.initializer, parameter.type)
+        checker.unreachable = outer
     warn_of_promotion(checker, node.type, type_)
     _check_parameter_type(checker, parameter, node)
     introduce(checker, parameter, name)
@@ -159,8 +165,10 @@ def _check_head(checker: Checker, function: Function, node: nodes.Function) -> N
     warn_of_promotion(checker, node.result, function.return_type)
     if function.return_type is STRING:
         checker.report_at(rules.MISPLACED_STRING, node.result, "return value of type string is not supported")
-    if function.is_const and not function.has_this:
-        checker.report_at(rules.INVALID_MODIFIER, node.name, "only a non-static method can be 'const'")
+    if function.is_const:
+        checker.report_at(rules.INVALID_MODIFIER, node.name, "HLSL has no 'const' after a function's parameters")
+    if isinstance(function.owner, StructType) and function.name and function.name == function.owner.name:
+        checker.report_at(rules.MISPLACED_DECLARATION, node.name, "a method cannot have the name of its struct")
     symbol = function.name.removeprefix("operator")
     if (
         symbol != function.name
@@ -187,6 +195,8 @@ def _operator_problem(checker: Checker, function: Function, symbol: str) -> str 
         return f"'{function.name}' can only be overloaded as a non-static method"
     if symbol != "()" and len(function.parameters) not in _OPERATORS[symbol]:
         return f"'{function.name}' cannot have {len(function.parameters)} parameters"
+    if symbol != "()" and any(parameter.initializer for parameter in function.parameters):
+        return f"'{function.name}' cannot have a default argument"
     return None
 
 
@@ -245,6 +255,9 @@ def _merge(checker: Checker, function: Function, node: nodes.Function, earlier: 
     if (defined is not None and node.body is not None) or is_repeated_member:
         report_redefinition(checker, function, node.name, defined or latest)
         return False
+    if function.owner is None and function.is_static and not latest.is_static:
+        message = f"static declaration of '{function.name}' follows one that is not"
+        checker.report_at(rules.REDEFINITION, node.name, message, latest)
     function.first = latest.first
     inherit(function, latest)
     for old, written in zip(latest.parameters, node.parameters, strict=True):

@@ -284,7 +284,9 @@ def _are_one_thing(found: Sequence[Symbol]) -> bool:
 
 
 def _may_be_inherited(checker: Checker) -> bool:
-    return any(scope.owner is not None and scope.owner.has_unknown_base for scope in checker.scope.outwards())
+    """A base that depends on a template's parameters is not searched, but one that failed might have been."""
+    owners = (scope.owner for scope in checker.scope.outwards())
+    return not checker.in_pattern and any(owner is not None and owner.has_unknown_base for owner in owners)
 
 
 def _describe(container: Container) -> str:
@@ -324,6 +326,9 @@ def lookup_value(checker: Checker, name: nodes.Name) -> Sequence[Symbol]:
     if isinstance(symbol, Variable):
         if symbol.owner is not None and symbol.storage is Storage.STATIC and symbol.initializer is None:
             return (checker.static_definition(symbol),)
+        if symbol in checker.unreachable and symbol.storage is not Storage.STATIC and symbol.constant is None:
+            checker.report_at(rules.UNREACHABLE_VARIABLE, name, f"'{name.text}' cannot be used from here", symbol)
+            return ()
     elif isinstance(symbol, Template) and isinstance(symbol.pattern, Variable):
         instance = checker.instantiate(symbol, name)
         return (instance,) if isinstance(instance, Symbol) else ()

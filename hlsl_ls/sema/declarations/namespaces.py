@@ -24,7 +24,11 @@ def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
     if checker.scope.parent is not None:
         checker.report_at(rules.MISPLACED_DECLARATION, name or node, "a namespace can only be declared in a namespace")
         return
-    if name is not None and name.text:
+    if name is None:
+        checker.report(
+            rules.MISPLACED_DECLARATION, node.start, node.start + len("namespace"), "a namespace needs a name"
+        )
+    elif name.text:
         symbol = Namespace(name.text, checker.place(name.start, name.end), path)
         symbol.extent = checker.place(node.start, node.end)
         symbol.first = next(filter(_is_namespace, declared_in(checker, path, name.text)), symbol)
@@ -43,9 +47,17 @@ def _nominate(checker: Checker, directive: UsingDirective) -> None:
     checker.enter(directive)
 
 
+def check_using_version(checker: Checker, node: nodes.Node) -> None:
+    if checker.options.language_version < 2021:
+        checker.report(
+            rules.USING_BEFORE_2021, node.start, node.start + len("using"), "'using' is an HLSL 2021 feature"
+        )
+
+
 def declare_using(checker: Checker, node: nodes.Using) -> None:
     name = node.name
     place = checker.place(name.start, name.end)
+    check_using_version(checker, node)
     if node.is_namespace:
         found = require(checker, name, _is_namespace, rules.UNDECLARED_IDENTIFIER, "no namespace is named")
     else:

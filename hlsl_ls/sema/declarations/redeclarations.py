@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from hlsl_ls.builtins.records import Category, ObjectRecord
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.builtin_symbols import find_builtin
 from hlsl_ls.sema.declarations.lookup import declared_in, has_own_name, is_overloadable, is_tag
 from hlsl_ls.sema.symbols import (
-    BuiltinTemplate,
     Enumerator,
     Field,
     Function,
+    Intrinsics,
     Namespace,
     Symbol,
+    TemplateParameter,
     Typedef,
     TypeName,
     UsingDeclaration,
@@ -37,8 +39,9 @@ def declared_here(checker: Checker, text: str) -> Sequence[Symbol]:
 
 
 def _is_reserved(builtin: Symbol) -> bool:
-    """DXC declares these up front. Intrinsics and names such as `float3` it makes only when nothing else is found."""
-    return isinstance(builtin, BuiltinTemplate | Enumerator | Variable) or is_tag(builtin)
+    """The names of intrinsics and of the old effect objects are free for other uses."""
+    is_effect = isinstance(builtin.builtin, ObjectRecord) and builtin.builtin.category is Category.EFFECT
+    return not is_effect and not isinstance(builtin, Intrinsics)
 
 
 def introduce(checker: Checker, symbol: Symbol, name: nodes.Name) -> bool:
@@ -46,12 +49,21 @@ def introduce(checker: Checker, symbol: Symbol, name: nodes.Name) -> bool:
     if not name.text:
         return False
     checker.use(name.start, name.end, symbol)
+    if checker.in_pattern:
+        _check_shadowing(checker, name)
     for earlier in declared_here(checker, name.text):
         if not _can_coexist(earlier, symbol):
             report_redefinition(checker, symbol, name, earlier)
             return False
     checker.enter(symbol)
     return True
+
+
+def _check_shadowing(checker: Checker, name: nodes.Name) -> None:
+    for scope in checker.scope.outwards():
+        for symbol in scope.symbols.get(name.text, ()):
+            if isinstance(symbol, TemplateParameter) and scope is not checker.scope:
+                checker.report_at(rules.REDEFINITION, name, f"'{name.text}' shadows a template parameter", symbol)
 
 
 def report_redefinition(checker: Checker, symbol: Symbol, name: nodes.Name, earlier: Symbol) -> None:

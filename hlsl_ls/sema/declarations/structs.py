@@ -104,6 +104,9 @@ def _inherit(checker: Checker, struct: StructType, name: nodes.Name) -> None:
         struct.has_unknown_base = True
     elif not isinstance(base, StructType):
         checker.report_at(rules.INVALID_BASE, name, f"'{base}' is not a struct, class or interface")
+    elif base.symbol.builtin is not None:
+        struct.has_unknown_base = True
+        checker.report_at(rules.INVALID_BASE, name, f"the built-in struct '{base}' cannot be a base")
     elif not base.is_complete:
         struct.has_unknown_base = True
         checker.report_at(rules.INCOMPLETE_TYPE, name, f"base class '{base}' is not defined yet")

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from hlsl_ls import limits
 from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.diagnostics.rule import Fix
 from hlsl_ls.sema import types
 from hlsl_ls.sema.declarations import lookup
 from hlsl_ls.sema.declarations.builtin_symbols import numeric_type
 from hlsl_ls.sema.declarations.builtin_templates import apply_builtin_template, check_object_model
 from hlsl_ls.sema.expressions import check_integer, check_unevaluated
-from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter, TypeName
+from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter, Typedef, TypeName
 from hlsl_ls.sema.types import (
     DEPENDENT,
     ERROR,
@@ -29,6 +30,7 @@ from hlsl_ls.syntax import nodes
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
 
+_LARGEST_OBJECT: Final = 2**32
 _UNSIGNED: Final = {
     types.INT: types.UINT,
     types.INT16: types.UINT16,
@@ -51,6 +53,10 @@ def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
     base = node.base
     if isinstance(base, nodes.Name):
         type_ = resolve_name(checker, base)
+        if type_ is DEPENDENT and base.qualifier is not None:
+            _check_typename(checker, node, base, base.qualifier)
+        elif type_ is types.INT and base.text == "int" and base.end - base.start != len("int"):
+            checker.report_at(rules.INVALID_TYPE_MODIFIER, node, "'unsigned' needs a type after it")
     elif isinstance(base, nodes.Decltype):
         type_ = _decltype(checker, base)
     else:
@@ -58,6 +64,21 @@ def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
     if node.modifiers and not type_.is_unknown:
         type_ = _decorated(checker, type_, node.modifiers)
     return with_dimensions(checker, type_, node.dimensions, node) if node.dimensions else type_
+
+
+def _check_typename(checker: Checker, node: nodes.TypeSpecifier, name: nodes.Name, qualifier: nodes.Name) -> None:
+    if any(modifier.text == "typename" for modifier in node.modifiers) or not (found := checker.find(qualifier)):
+        return
+    # A template needs no `typename` for its own members, which an alias of it may lead to as well.
+    is_own = any(scope.owner is not None and scope.owner.name == qualifier.text for scope in checker.scope.outwards())
+    if (
+        not is_own
+        and not isinstance(found[0], Typedef)
+        and not checker.find(name)
+        and (isinstance(found[0], TemplateParameter) or (isinstance(found[0], Template) and not checker.diagnostics))
+    ):
+        fix = Fix("Insert 'typename'", ((checker.place(name.span()[0], name.span()[0]), "typename "),))
+        checker.report(rules.MISSING_TYPENAME, *name.span(), f"missing 'typename' before '{name.text}'", (fix,))
 
 
 def _decltype(checker: Checker, node: nodes.Decltype) -> Type:
@@ -133,7 +154,7 @@ def _decorated(checker: Checker, type_: Type, modifiers: Sequence[nodes.Modifier
             type_ = _with_element(type_, _normalized(checker, types.innermost(type_), modifier))
         elif word in ("row_major", "column_major"):
             element = types.innermost(type_)
-            if word == "column_major" and any(other.text == "row_major" for other in modifiers):
+            if isinstance(element, MatrixType) and element.row_major is (word != "row_major"):
                 checker.report_at(
                     rules.INVALID_TYPE_MODIFIER, modifier, "'row_major' and 'column_major' are not compatible"
                 )
@@ -181,9 +202,6 @@ def oriented(checker: Checker, type_: Type) -> Type:
         return types.matrix_of(type_.scalar, type_.rows, type_.columns, checker.row_major)
     if isinstance(type_, ArrayType):
         return types.array_of(oriented(checker, type_.element), type_.length)
-    if isinstance(type_, ObjectType):
-        arguments = tuple(oriented(checker, each) if isinstance(each, Type) else each for each in type_.arguments)
-        return types.object_of(type_.record, arguments)
     return type_
 
 
@@ -205,13 +223,22 @@ def with_dimensions(
             element = ERROR
         else:
             element = types.array_of(element, length)
+            if _least_size(element) >= _LARGEST_OBJECT:
+                checker.report_at(rules.INVALID_ARRAY_SIZE, node or anchor, f"'{element}' is too large")
+                element = ERROR
     return element
+
+
+def _least_size(type_: Type) -> int:
+    if isinstance(type_, ArrayType):
+        return (type_.length or 0) * _least_size(type_.element)
+    return type_.count * type_.scalar.size if isinstance(type_, NumericType) and type_.scalar is not types.BOOL else 1
 
 
 def _length(checker: Checker, node: nodes.Expression) -> int | Type:
     if checker.in_pattern and isinstance(node, nodes.Name):
         return checker.template_argument(node)
-    length = check_integer(checker, node, "array size")
+    length = check_integer(checker, node, "array size", allow_floats=False)
     if length is None:
         return DEPENDENT if checker.in_pattern else ERROR
     if 0 <= length <= limits.ARRAY_ELEMENTS:

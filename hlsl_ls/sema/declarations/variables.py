@@ -10,20 +10,19 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.declarations.builtin_templates import misplaced_part
-from hlsl_ls.sema.declarations.fields import declare_field, embed
+from hlsl_ls.sema.declarations.completeness import check_complete
+from hlsl_ls.sema.declarations.fields import check_static_member, declare_field, embed
 from hlsl_ls.sema.declarations.lookup import search
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
-from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
+from hlsl_ls.sema.declarations.redeclarations import introduce, report_redefinition
 from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.expressions import (
     check_coherence,
-    check_condition,
     check_expression,
     check_initializer,
     concrete_type,
     convert,
     evaluate,
-    is_undecided,
 )
 from hlsl_ls.sema.symbols import Buffer, Storage, Variable
 from hlsl_ls.sema.types import ERROR, ArrayType, ObjectType, StructType, Type
@@ -54,9 +53,11 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
             variable = make_variable(checker, node, declarator, base, modifiers)
             _introduce(checker, variable, declarator.name, in_for)
             initialize(checker, variable, declarator, base is None)
+            if not isinstance(variable.type, types.NumericType):
+                check_complete(checker, variable.type, declarator.name, role)
+            if role is Role.FIELD:
+                check_static_member(checker, variable, declarator)
         warn_of_promotion(checker, specifier, variable.type)
-        if not isinstance(variable.type, types.NumericType):
-            check_complete(checker, variable.type, declarator.name, role)
         _check_placement(checker, variable, specifier, role)
         declared.append(variable)
     return declared
@@ -72,8 +73,13 @@ def _declare_nothing(checker: Checker, specifier: nodes.TypeSpecifier) -> None:
     base = specifier.base
     if isinstance(base, nodes.Struct | nodes.Enum):
         type_ = checker.declare_tag(base, stands_alone=True)
-        if base.name is None and isinstance(type_, StructType) and checker.scope.owner is not None:
+        if base.name is not None or not isinstance(type_, StructType):
+            for modifier in specifier.modifiers:
+                checker.report_at(rules.EMPTY_DECLARATION, modifier, f"'{modifier.text}' has no variable to apply to")
+        elif checker.scope.owner is not None:
             embed(checker, checker.scope.owner, type_, specifier)
+        else:
+            checker.report_at(rules.MISPLACED_DECLARATION, base, "a struct with no name must be a member of another")
     elif not checker.named_type(specifier).is_unknown:
         checker.report_at(rules.EMPTY_DECLARATION, specifier, "declaration does not declare anything")
 
@@ -133,29 +139,12 @@ def _introduce(checker: Checker, variable: Variable, name: nodes.Name, in_for: b
     if name.qualifier is not None:
         _link_definition(checker, variable, name)
         return
-    if checker.options.language_version < 2021 and checker.function is not None:
-        _release_loop_name(checker, variable, name, in_for)
-    elif checker.scope.parent is None:
-        earlier = next(iter(declared_here(checker, name.text)[-1:]), None)
-        if isinstance(earlier, Variable) and _redeclares(earlier, variable):
-            variable.first = earlier.first
+    if in_for and checker.options.language_version < 2021 and (earlier := checker.scope.symbols.pop(name.text, None)):
+        message = f"redefinition of '{name.text}' shadows the earlier declaration, which a 'for' shares its scope with"
+        checker.report_at(rules.FOR_REDEFINITION, name, message, earlier[-1])
     if introduce(checker, variable, name) and checker.buffer is not None and variable.storage is Storage.UNIFORM:
         variable.buffer = checker.buffer
         checker.buffer.members.append(variable)
-
-
-def _redeclares(earlier: Variable, later: Variable) -> bool:
-    return "extern" in (*earlier.modifiers, *later.modifiers) and types.same_type(earlier.type, later.type)
-
-
-def _release_loop_name(checker: Checker, variable: Variable, name: nodes.Name, in_for: bool) -> None:
-    earlier = checker.scope.symbols.get(name.text)
-    if earlier and (in_for or earlier[-1] in checker.loop_variables):
-        message = f"redefinition of '{name.text}' shadows the earlier declaration, which a 'for' shares its scope with"
-        checker.report_at(rules.FOR_REDEFINITION, name, message, earlier[-1])
-        del checker.scope.symbols[name.text]
-    if in_for:
-        checker.loop_variables.add(variable)
 
 
 def _link_definition(checker: Checker, variable: Variable, name: nodes.Name) -> None:
@@ -171,10 +160,17 @@ def _link_definition(checker: Checker, variable: Variable, name: nodes.Name) -> 
         )
     elif any(other.first is member for other in checker.table(name.text) if other is not member):
         report_redefinition(checker, variable, name, member)
+    elif not member.type.is_unknown and not variable.type.is_unknown and not _has_same_type(member, variable):
+        checker.report_at(rules.REDEFINITION, name, f"'{name.text}' is declared with another type", member)
     else:
         variable.first, variable.owner, variable.namespace = member, member.owner, member.namespace
         variable.initializer, variable.constant = member.initializer, member.constant
         checker.publish(variable)
+
+
+def _has_same_type(left: Variable, right: Variable) -> bool:
+    """The definition of an array may leave its length to the initializer."""
+    return left.is_const == right.is_const and types.same_type(types.innermost(left.type), types.innermost(right.type))
 
 
 def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarator, is_auto: bool) -> None:
@@ -205,15 +201,10 @@ def _complete_array(checker: Checker, variable: Variable, type_: ArrayType, name
         given = variable.initializer.type
         variable.declared_type = types.array_of(type_.element, given.length) if isinstance(given, ArrayType) else ERROR
         variable.type = variable.declared_type.plain
-    elif variable.owner is None and not _may_be_unbounded(variable):
+    elif variable.owner is None and not isinstance(types.innermost(type_), ObjectType):
         checker.report_at(
             rules.INVALID_ARRAY_SIZE, name, f"array '{name.text}' needs an explicit size or an initializer"
         )
-
-
-def _may_be_unbounded(variable: Variable) -> bool:
-    is_resource = isinstance(types.innermost(variable.type), ObjectType)
-    return variable.storage is Storage.UNIFORM and (is_resource or "extern" in variable.modifiers)
 
 
 def _deduce(checker: Checker, variable: Variable, declarator: nodes.Declarator) -> tree.Expression | None:
@@ -228,12 +219,6 @@ def _deduce(checker: Checker, variable: Variable, declarator: nodes.Declarator) 
         return value
     variable.type = variable.declared_type = type_
     return value if type_ is types.VOID else convert(checker, value, type_)
-
-
-def check_complete(checker: Checker, type_: Type, name: nodes.Node, role: Role) -> None:
-    element = checker.complete(types.innermost(type_))
-    if element is types.VOID or (isinstance(element, StructType) and not element.is_complete):
-        checker.report_at(rules.INCOMPLETE_TYPE, name, f"{role.value} has incomplete type '{element}'")
 
 
 def _check_placement(checker: Checker, variable: Variable, specifier: nodes.TypeSpecifier, role: Role) -> None:
@@ -263,22 +248,14 @@ def declare_buffer(checker: Checker, node: nodes.Buffer) -> None:
     checker.publish(buffer)
     outer, checker.buffer = checker.buffer, buffer
     for member in node.members:
+        if not _fits_buffer(member):
+            message = f"a {node.keyword} can hold only variables, functions and structs"
+            checker.report_at(rules.MISPLACED_DECLARATION, member, message)
         checker.declare(member)
     checker.buffer = outer
 
 
-def check_static_assert(checker: Checker, node: nodes.StaticAssert) -> None:
-    condition = check_condition(checker, node.condition)
-    if condition.type.is_unknown:
-        return
-    value = evaluate(condition)
-    if value is None:
-        if not is_undecided(condition):
-            checker.report_at(
-                rules.STATIC_ASSERT, node.condition, "the condition of a static assertion is not constant"
-            )
-    elif not value[0]:
-        reason = (
-            f": {node.message.text}" if isinstance(node.message, nodes.Literal) and node.message.text != '""' else ""
-        )
-        checker.report_at(rules.STATIC_ASSERT, node, f"static assertion failed{reason}")
+def _fits_buffer(node: nodes.Declaration) -> bool:
+    if isinstance(node, nodes.Variables):
+        return not isinstance(node.type.base, nodes.Enum) or node.type.base.enumerators is None
+    return not isinstance(node, nodes.Typedef | nodes.Template | nodes.Using | nodes.StaticAssert)

@@ -54,7 +54,7 @@ def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> Templat
         if isinstance(found[0], TemplateParameter) and not dimensions:
             checker.use(base.start, base.end, found[0])
             return found[0].argument
-    value = check_integer(checker, node, "template argument")
+    value = check_integer(checker, node, "template argument", allow_floats=False)
     return int(value) if value is not None else DEPENDENT if checker.in_pattern else ERROR
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
@@ -34,6 +35,8 @@ def declare_template(checker: Checker, node: nodes.Template) -> None:
         )
     elif checker.function is not None:
         checker.report_at(rules.MISPLACED_DECLARATION, name, "a template cannot be declared in a function")
+    elif isinstance(declaration, nodes.Typedef) and name.start > declaration.type.start:
+        checker.report_at(rules.INVALID_TEMPLATE, name, "a typedef cannot be a template; write 'using name = type'")
     elif node.parameters is None:
         _instantiate_explicitly(checker, declaration, name)
     elif not node.parameters and isinstance(declaration, nodes.Template):
@@ -113,6 +116,7 @@ def _declare(checker: Checker, node: nodes.Template, name: nodes.Name, home: Sco
             template.pattern = make_typedef(checker, declaration, declaration.declarators[0], type_)
             _register(checker, template, name)
         elif isinstance(declaration, nodes.Variables) and declaration.declarators:
+            checker.report_at(rules.VARIABLE_TEMPLATE, name, "variable templates are an extension")
             declarator, type_ = declaration.declarators[0], checker.resolve_type(declaration.type)
             template.pattern = variables.make_variable(checker, declaration, declarator, type_, ("static",))
             _register(checker, template, name)
@@ -122,6 +126,9 @@ def _declare(checker: Checker, node: nodes.Template, name: nodes.Name, home: Sco
 
 
 def _declare_class(checker: Checker, template: Template, node: nodes.Struct, name: nodes.Name) -> None:
+    for earlier, later in pairwise(template.node.parameters or ()):
+        if earlier.default is not None and later.default is None and not checker.find(name):
+            checker.report_at(rules.INVALID_TEMPLATE, later, "this parameter needs a default, like the one before it")
     struct = structs.new_struct(checker, node)
     template.pattern = struct.symbol
     struct.symbol.owner = template.owner
@@ -185,6 +192,9 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
     # `const` is no part of our types, so a specialization for a const type would take over from the plain one.
     if arguments is None or any(map(_is_const, name.arguments or ())):
         return
+    if arguments == tuple(parameter.argument for parameter in template.parameters):
+        checker.report_at(rules.INVALID_TEMPLATE, name, "this specializes nothing; leave out the arguments")
+        return
     template.specializes, template.specialized_for = primary_of(found[0]), arguments
     for other in (*checker.table(name.text), *template.scope.symbols.get(name.text, ())):
         if (
@@ -236,6 +246,8 @@ def _matching_template(
 
 def _specialize_function(checker: Checker, node: nodes.Function) -> None:
     name = node.name
+    if checker.scope.owner is not None:
+        checker.report_at(rules.MISPLACED_DECLARATION, name, "an explicit specialization belongs outside the struct")
     home = checker.scope if name.qualifier is None else functions.home_of(checker, name.qualifier)
     if home is None:
         return

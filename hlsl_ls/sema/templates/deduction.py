@@ -9,11 +9,11 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.diagnostics.rule import Severity
 from hlsl_ls.sema.declarations.functions import inherit
 from hlsl_ls.sema.expressions import concrete_type
-from hlsl_ls.sema.symbols import Function, Template
+from hlsl_ls.sema.symbols import Function, Template, TemplateParameter
 from hlsl_ls.sema.templates.arguments import complete_arguments
 from hlsl_ls.sema.templates.instances import Arguments, adopt, instance_of, primary_of
 from hlsl_ls.sema.templates.matching import Bindings, all_equivalent, is_narrower, parameters_in, unify
-from hlsl_ls.sema.types import ERROR, StructType, TemplateArgument, Type
+from hlsl_ls.sema.types import ERROR, INT, DependentType, StructType, TemplateArgument, Type
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
@@ -49,12 +49,24 @@ def deduce_arguments(
     bindings: Bindings = dict(zip(template.parameters, explicit, strict=False))
     for expected, actual in pairs:
         deducible = [each for each in parameters_in(expected) if each in template.parameters[len(explicit) :]]
-        if deducible and not _unify_with_bases(expected, concrete_type(actual), bindings):
+        if deducible and not _unify_with_bases(expected, actual, bindings):
             if expected is deducible[0].argument:
                 return f"deduced conflicting types for '{expected}': '{bindings[deducible[0]]}' and '{actual}'"
             return f"could not match '{expected}' against '{actual}'"
-    deduced = [bindings.get(parameter) for parameter in template.parameters[len(explicit) :]]
+    for expected, _ in pairs:
+        for size in _sizes_in(expected):
+            if size in template.parameters[len(explicit) :] and size.value_type is not INT:
+                return f"the size of a vector or matrix is an 'int', but '{size.name}' is a '{size.value_type}'"
+    # A literal's type counts as one of its own until all arguments agree.
+    found = [bindings.get(parameter) for parameter in template.parameters[len(explicit) :]]
+    deduced = [concrete_type(each) if isinstance(each, Type) else each for each in found]
     return complete_arguments(checker, template, [*explicit, *deduced])
+
+
+def _sizes_in(pattern: Type) -> list[TemplateParameter]:
+    if isinstance(pattern, DependentType) and pattern.shape in ("vector", "matrix"):
+        return [parameter for size in pattern.arguments[1:] for parameter in parameters_in(size)]
+    return []
 
 
 def _unify_with_bases(expected: Type, actual: Type, bindings: Bindings) -> bool:

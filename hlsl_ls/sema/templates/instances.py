@@ -113,16 +113,28 @@ def _choices(checker: Checker, template: Template) -> list[Template]:
 
 def _choose(checker: Checker, family: Family, choices: list[Template]) -> tuple[Template, Arguments]:
     """The narrowest specialization that matches, or else the primary's definition; with its own arguments."""
-    best: tuple[Template, Arguments] | None = None
-    for choice in choices:
-        if (
-            choice.specializes is not None
-            and (bound := _match(checker, choice, family.arguments)) is not None
-            and (best is None or not is_narrower(best[0].specialized_for, choice.specialized_for))
-        ):
-            best = choice, bound
+    matches = _narrowest(checker, family, choices)
     definitions = [choice for choice in choices if choice.specializes is None and is_definition(choice)]
-    return best or (definitions[0] if definitions else family.template, family.arguments)
+    return matches[-1] if matches else (definitions[0] if definitions else family.template, family.arguments)
+
+
+def _narrowest(checker: Checker, family: Family, choices: list[Template]) -> list[tuple[Template, Arguments]]:
+    attempts = [(each, _match(checker, each, family.arguments)) for each in choices if each.specializes is not None]
+    matches = [(each, bound) for each, bound in attempts if bound is not None]
+    return [
+        (each, bound)
+        for each, bound in matches
+        if not any(
+            is_narrower(other.specialized_for, each.specialized_for) for other, _ in matches if other is not each
+        )
+    ]
+
+
+def _check_ambiguity(visitor: Checker, family: Family, choices: list[Template], source: Template) -> None:
+    rivals = [each for each, _ in _narrowest(visitor, family, choices) if is_definition(each)]
+    if len(rivals) > 1 and not any(is_opaque(part) for each in rivals for part in each.specialized_for):
+        message = f"ambiguous specializations of '{source.name}{spell_arguments(family.arguments)}'"
+        visitor.report_at(rules.INVALID_TEMPLATE, declared_name(source.node) or source.node, message, rivals[0])
 
 
 def is_definition(template: Template) -> bool:
@@ -197,6 +209,8 @@ def _define_class(checker: Checker, struct: StructType, instantiation: Instantia
             return
         struct.keyword, struct.symbol.place, struct.symbol.extent = node.type.base.keyword, source.place, source.extent
         with _building(checker, instantiation, source, bound, choices) as visitor:
+            if source.parameters and source.specializes is not None:
+                _check_ambiguity(visitor, instantiation.family, choices, source)
             define_members(visitor, struct, node.type.base)
 
 

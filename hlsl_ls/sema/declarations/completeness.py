@@ -1,0 +1,45 @@
+"""Whether there can be a value of a type."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.sema.templates.matching import all_equivalent
+from hlsl_ls.sema.types import VOID, StructType, Type, innermost
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.sema.declarations.modifiers import Role
+    from hlsl_ls.syntax import nodes
+
+
+def check_complete(checker: Checker, type_: Type, node: nodes.Node, role: Role) -> bool:
+    """False if its size is not known."""
+    element = checker.complete(innermost(type_))
+    if element is VOID or (isinstance(element, StructType) and not element.is_complete):
+        checker.report_at(rules.INCOMPLETE_TYPE, node, f"{role.value} has incomplete type '{element}'")
+        return False
+    if isinstance(element, StructType) and (method := _undefined_method(element)):
+        message = f"{role.value} has the abstract type '{element}', which does not define '{method.name}'"
+        checker.report_at(rules.ABSTRACT_TYPE, node, message, method)
+    return True
+
+
+def _undefined_method(struct: StructType) -> Function | None:
+    lineage: list[StructType] = [struct]
+    while lineage[-1].base is not None:
+        lineage.append(lineage[-1].base)
+    interfaces = [struct] if struct.keyword == "interface" else [each for one in lineage for each in one.interfaces]
+    for method in (each for one in interfaces for symbols in one.members.values() for each in symbols):
+        if isinstance(method, Function) and method.has_this and method.block is None and not struct.has_unknown_base:
+            overriders = (each for one in lineage for each in one.members.get(method.name, ()) if each is not method)
+            if not any(isinstance(each, Function) and _overrides(each, method) for each in overriders):
+                return method
+    return None
+
+
+def _overrides(function: Function, method: Function) -> bool:
+    mine, theirs = ([parameter.type for parameter in each.parameters] for each in (function, method))
+    return any(type_.is_unknown for type_ in mine + theirs) or all_equivalent(mine, theirs)

@@ -1,0 +1,117 @@
+"""Warns of an `out` parameter that is read, or handed back, before it has a value.
+
+As in DXC only scalars are followed, and only what is certain is reported: either no path to the use assigns the
+parameter, or one branch leads there without fail and without an assignment.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.flow import Flow
+from hlsl_ls.sema.types import EnumType, ScalarType
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.context import Context
+    from hlsl_ls.sema.symbols import Function, Parameter
+
+
+class _State(NamedTuple):
+    is_unset: bool  # On every path.
+    # The branches that lead here without fail, and with no value; each with its description.
+    culprits: frozenset[tuple[tree.Node, str]] = frozenset()
+
+
+_MAY_BE_SET: Final = _State(False)
+
+
+def check_outputs(context: Context, function: Function, block: tree.Block) -> None:
+    for parameter in function.parameters:
+        if not parameter.is_in and isinstance(parameter.type, ScalarType | EnumType):
+            output = _Output(parameter)
+            end = output.after(block, _State(True))
+            if end is not None:
+                output.hand_back(tree.Block(block.end - 1, block.end, ()), end)
+            output.report(context)
+
+
+class _Output(Flow[_State]):
+    def __init__(self, parameter: Parameter) -> None:
+        super().__init__()
+        self.parameter = parameter
+        self.uses: list[tuple[tree.Node, _State]] = []
+        self._effects: dict[tree.Node, tuple[bool, bool]] = {}
+
+    def report(self, context: Context) -> None:
+        name = self.parameter.name
+        if certain := [node for node, state in self.uses if state.is_unset]:
+            message = f"'out' parameter '{name}' has no value yet"
+            context.report(rules.UNSET_OUTPUT, certain[0].start, certain[0].end, message)
+            return
+        culprits = next((state.culprits for _, state in self.uses if state.culprits), ())
+        for node, branch in sorted(culprits, key=lambda culprit: culprit[0].start):
+            context.report(rules.UNSET_OUTPUT, node.start, node.end, f"'out' parameter '{name}' gets no value {branch}")
+
+    def hand_back(self, node: tree.Node, state: _State) -> None:
+        if not (state.is_unset and self.parameter.annotations.attribute("maybe_unused")):
+            self.uses.append((node, state))
+
+    def merge(self, left: _State, right: _State) -> _State:
+        return _State(left.is_unset and right.is_unset, left.culprits | right.culprits)
+
+    def run(self, node: tree.Node, state: _State) -> _State:
+        if state is _MAY_BE_SET:
+            return state
+        for reference, is_write in self._accesses(node):
+            if is_write:
+                return _MAY_BE_SET
+            self.uses.append((reference, state))
+        if isinstance(node, tree.Return):
+            self.hand_back(node, state)
+        return state
+
+    def enter(self, node: tree.If | tree.Loop | tree.Switch, part: tree.Statement | None, state: _State) -> _State:
+        if isinstance(node, tree.Loop):
+            return _State(state.is_unset and not self._effects_of(node)[0])
+        if isinstance(node, tree.Switch):
+            is_culprit = state.is_unset and part is not None
+            return _State(state.is_unset, frozenset([(part, "from this label on")] if is_culprit and part else ()))
+        if not any(self._effects_of(node)):
+            return state
+        if state.is_unset and (part is None or not self._effects_of(part)[0]):
+            outcome = "true" if part is node.then else "false"
+            return _State(True, frozenset([(node.condition, f"whenever this condition is {outcome}")]))
+        return _State(state.is_unset)
+
+    def _effects_of(self, node: tree.Node) -> tuple[bool, bool]:
+        """Whether it may assign the parameter, and whether it may jump."""
+        if node not in self._effects:
+            if isinstance(node, tree.Expression):
+                self._effects[node] = any(is_write for _, is_write in self._accesses(node)), False
+            else:
+                inner = [self._effects_of(child) for child in node.children()]
+                jumps = isinstance(node, tree.Return) or (isinstance(node, tree.Jump) and node.keyword != "discard")
+                self._effects[node] = any(each[0] for each in inner), jumps or any(each[1] for each in inner)
+        return self._effects[node]
+
+    def _accesses(self, root: tree.Node) -> Iterator[tuple[tree.Node, bool]]:
+        """Each mention of the parameter, in the order of evaluation, and whether it may give it a value."""
+        pending = [(root, False)]
+        while pending:
+            node, is_write = pending.pop()
+            if isinstance(node, tree.Reference):
+                if node.variable is self.parameter:
+                    yield node, is_write
+            elif isinstance(node, tree.Assign):
+                pending += ((node.target, True), (node.value, False))
+            elif isinstance(node, tree.Update) or (isinstance(node, tree.OutArgument) and node.inward is not None):
+                pending.append((node.target, True))
+                pending += ((child, False) for child in reversed(node.children()))
+            elif not isinstance(node, tree.Constant):
+                passes_on = isinstance(node, tree.OutArgument | tree.Swizzle) or (
+                    is_write and type(node) is tree.Convert
+                )
+                pending += ((child, passes_on) for child in reversed(node.children()))
