@@ -199,6 +199,14 @@ PAYLOAD_ACCESS = Rule(
     '[shader("miss")] void miss(inout Payload payload) { payload.t = 0; }',
     flag="payload-access-shader",
 )
+UNREAD_PAYLOAD_FIELD = Rule(
+    "unread-payload-field",
+    _WARNING,
+    "The field is qualified `read(caller)`, so it is carried back from the trace, but the caller never reads it.",
+    "struct [raypayload] Payload { float t : write(miss) : read(caller); };\nRaytracingAccelerationStructure scene;\n"
+    '[shader("raygeneration")] void trace() { Payload p; TraceRay(scene, 0, 1, 0, 0, 0, (RayDesc)0, p); }',
+    flag="payload-access-perf",
+)
 INVALID_VULKAN_DECLARATION = Rule(
     "invalid-vulkan-declaration",
     _ERROR,

@@ -69,7 +69,8 @@ class Annotations(NamedTuple):
         return self.registers[-1] if self.registers else None
 
     def attribute(self, name: str) -> Attribute | None:
-        for attribute in self.attributes:
+        """If it is given twice, the last."""
+        for attribute in reversed(self.attributes):
             if attribute.name == name:
                 return attribute
         return None

@@ -13,7 +13,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations, Attribute, Semantic
 from hlsl_ls.sema.attribute_values import accept_values, check_combination
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import check_expression, evaluate, is_undecided
+from hlsl_ls.sema.expressions import check_expression, evaluate, is_undecided, obstacle_to_constant
 from hlsl_ls.sema.registers import packoffset_of, payload_access_of, registers_of
 from hlsl_ls.sema.symbols import Variable
 from hlsl_ls.sema.types import EnumType, ScalarType, Type
@@ -188,10 +188,14 @@ def _argument(
     if parameter.kind is Argument.STRING:
         return _string(expression, node, parameter, record, context)
     leaves = evaluate(expression) if isinstance(expression.type, ScalarType | EnumType) else None
-    if leaves is None or (parameter.kind is Argument.INTEGER and not _is_plain_constant(expression)):
+    if leaves is None:
         if is_undecided(expression):
             return None
-        return _reject(node, record, "a constant made of literals and integer scalars", context)
+        return _reject(node, record, f"a constant {parameter.kind.value}", context)
+    if obstacle := obstacle_to_constant(expression, allow_floats=parameter.kind is Argument.FLOAT):
+        message = f"an argument of '{record.name}' {obstacle}"
+        context.report(rules.INVALID_ATTRIBUTE_ARGUMENT, node.start, node.end, message)
+        return None
     value = leaves[0]
     if parameter.kind is Argument.FLOAT:
         return float(value)
@@ -199,21 +203,6 @@ def _argument(
         message = f"attribute '{record.name}' should have a whole number that is not negative"
         context.report(rules.ATTRIBUTE_NOT_UNSIGNED, node.start, node.end, message)
     return int(value) if isfinite(value) else 0
-
-
-def _is_plain_constant(expression: tree.Expression) -> bool:
-    """Here DXC folds only what C++ would: no element of a vector, array or struct, and no float variable."""
-    pending, seen = [expression], set()
-    while pending:
-        for node in tree.walk(pending.pop()):
-            if isinstance(node, tree.Swizzle | tree.Index | tree.Member):
-                return False
-            if isinstance(node, tree.Reference) and node.variable not in seen:
-                seen.add(node.variable)
-                if isinstance(node.type, ScalarType) and node.type.is_float:
-                    return False
-                pending += filter(None, (node.variable.initializer,))
-    return True
 
 
 def _names_other_than_variable(name: nodes.Name, context: Context) -> bool:

@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { LANGUAGES } from "./protocol";
 
+export type Subscriptions = vscode.ExtensionContext["subscriptions"];
+
 export function isShader(document: vscode.TextDocument): boolean {
   return LANGUAGES.includes(document.languageId);
 }

@@ -1,9 +1,9 @@
 // Dims the branches that the preprocessor skips.
 import * as vscode from "vscode";
-import { editorsOf, keyOf, toRange } from "./documents";
+import { editorsOf, keyOf, toRange, type Subscriptions } from "./documents";
 import type { Server } from "./server";
 
-export function dimInactiveRegions(server: Server, subscriptions: vscode.Disposable[]): void {
+export function dimInactiveRegions(server: Server, subscriptions: Subscriptions): void {
   const dimmed = vscode.window.createTextEditorDecorationType({ opacity: "0.45" });
   const regions = new Map<string, vscode.Range[]>();
   const paint = (editors: readonly vscode.TextEditor[]) => {

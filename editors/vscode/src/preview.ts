@@ -83,7 +83,10 @@ export class Preview {
     return true;
   }
 
-  private async lower(server: Server, token: vscode.CancellationToken): Promise<protocol.Lowered | protocol.NotLowered> {
+  private async lower(
+    server: Server,
+    token: vscode.CancellationToken,
+  ): Promise<protocol.Lowered | protocol.NotLowered> {
     for (;;) {
       const { line, character } = this.source.positionAt(this.offset);
       const params = { textDocument: { uri: keyOf(this.source.uri) }, position: { line, character }, view: this.view };

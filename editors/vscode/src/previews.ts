@@ -1,7 +1,7 @@
 // Shows previews beside their source, and links the cursors of the two.
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import { activeShader, editorsOf, isShader, keyOf } from "./documents";
+import { activeShader, editorsOf, isShader, keyOf, type Subscriptions } from "./documents";
 import { Preview, SCHEME } from "./preview";
 import type { View } from "./protocol";
 import type { Server } from "./server";
@@ -23,7 +23,7 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
 
   constructor(
     private readonly server: Server,
-    subscriptions: vscode.Disposable[],
+    subscriptions: Subscriptions,
   ) {
     const refreshSoon = this.refreshSoon.bind(this);
     subscriptions.push(
@@ -54,7 +54,8 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
   /** Links and code lenses give a URI and a position. Menus and keys mean the cursor. */
   private async show(view: View, uri?: unknown, position?: lsp.Position): Promise<void> {
     const editor = activeShader();
-    const source = typeof uri === "string" ? await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)) : editor?.document;
+    const source =
+      typeof uri === "string" ? await vscode.workspace.openTextDocument(vscode.Uri.parse(uri)) : editor?.document;
     const at = typeof uri === "string" ? position : editor?.selection.active;
     if (!source || !at) {
       return;
@@ -66,7 +67,11 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
       this.refresh(preview),
     );
     const viewColumn = editorsOf(preview.uri)[0]?.viewColumn ?? vscode.ViewColumn.Beside;
-    const shown = await vscode.window.showTextDocument(preview.uri, { viewColumn, preserveFocus: true, preview: false });
+    const shown = await vscode.window.showTextDocument(preview.uri, {
+      viewColumn,
+      preserveFocus: true,
+      preview: false,
+    });
     const definition = preview.text.split("\n").findIndex((line) => line.startsWith("define "));
     shown.revealRange(lineRange(Math.max(definition, 0)), vscode.TextEditorRevealType.AtTop);
     this.link();
@@ -110,7 +115,10 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
       const preview = this.open.get(keyOf(editor.document.uri));
       let ranges: vscode.Range[] = [];
       if (preview) {
-        editor.setDecorations(this.stale, preview.isStale ? [new vscode.Range(1, 0, editor.document.lineCount, 0)] : []);
+        editor.setDecorations(
+          this.stale,
+          preview.isStale ? [new vscode.Range(1, 0, editor.document.lineCount, 0)] : [],
+        );
         ranges = active ? preview.linesFrom(active.document.uri, active.selection).map(lineRange) : [];
       } else if (origin && keyOf(origin.uri) === keyOf(editor.document.uri)) {
         ranges = [origin.range];

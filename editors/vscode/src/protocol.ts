@@ -53,7 +53,9 @@ export const inactiveRegions = new lsp.NotificationType<InactiveRegions>("hlsl-l
 
 export const capabilities: lsp.StaticFeature = {
   fillClientCapabilities(client) {
-    client.experimental = { hlslLs: { inactiveRegions: true, status: true, previewCommands: true, commandLinks: true } };
+    client.experimental = {
+      hlslLs: { inactiveRegions: true, status: true, previewCommands: true, commandLinks: true },
+    };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

@@ -4,6 +4,7 @@ import { isAbsolute, resolve } from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import which from "which";
+import type { Subscriptions } from "./documents";
 import * as protocol from "./protocol";
 
 const PATH_SETTING = "hlsl.server.path";
@@ -19,13 +20,15 @@ export class Server {
   private client: lsp.LanguageClient | undefined;
   private lastRestart = Promise.resolve();
 
-  constructor(subscriptions: vscode.Disposable[]) {
+  constructor(subscriptions: Subscriptions) {
     subscriptions.push(
       this.log,
       vscode.commands.registerCommand("hlsl.restartServer", () => this.restart()),
       vscode.commands.registerCommand("hlsl.showLog", this.log.show.bind(this.log, undefined, true)),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PATH_SETTING) && this.restart()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration(PATH_SETTING) && this.restart(),
+      ),
     );
   }
 
@@ -77,7 +80,6 @@ export class Server {
           ["file", "untitled"].map((scheme) => ({ language, scheme })),
         ),
         initializationOptions: () => ({ hlsl: vscode.workspace.getConfiguration().get<unknown>("hlsl") }),
-        synchronize: { configurationSection: "hlsl" },
         markdown: { isTrusted: { enabledCommands: ["hlsl.showIr", "hlsl.showDxil"] } },
         outputChannel: this.log,
       },

@@ -1,6 +1,6 @@
 // The status bar item, and the pickers for variants and includers behind it.
 import * as vscode from "vscode";
-import { activeShader, fileName, keyOf } from "./documents";
+import { activeShader, fileName, keyOf, type Subscriptions } from "./documents";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
 
@@ -10,7 +10,7 @@ interface Choice extends vscode.QuickPickItem {
 
 type Section = (server: Server, configuration: protocol.Configuration) => Choice[];
 
-export function showStatus(server: Server, subscriptions: vscode.Disposable[]): void {
+export function showStatus(server: Server, subscriptions: Subscriptions): void {
   const item = vscode.window.createStatusBarItem("hlsl.status", vscode.StatusBarAlignment.Right, 101);
   item.name = "HLSL Configuration";
   item.command = "hlsl.showConfiguration";
@@ -23,7 +23,9 @@ export function showStatus(server: Server, subscriptions: vscode.Disposable[]): 
       return;
     }
     item.text = withoutIcons(summary(status));
-    item.tooltip = [...status.entries.map(({ name, stage }) => `${name}: ${stage} shader`), "Click to configure"].join("\n");
+    item.tooltip = [...status.entries.map(({ name, stage }) => `${name}: ${stage} shader`), "Click to configure"].join(
+      "\n",
+    );
     item.show();
   };
   const picker = (command: string, sections: Section[], whenEmpty: string) =>

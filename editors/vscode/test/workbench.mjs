@@ -96,7 +96,9 @@ export class Workbench {
   }
 
   editor(name) {
-    return this.page.locator(`.editor-instance .monaco-editor[data-uri*="${name}"]:not([data-uri*="${name}."])`).first();
+    return this.page
+      .locator(`.editor-instance .monaco-editor[data-uri*="${name}"]:not([data-uri*="${name}."])`)
+      .first();
   }
 
   line(name, text) {
@@ -122,7 +124,10 @@ export class Workbench {
   /** Waits until the line that holds `text` is lit as matching the other side's cursor. */
   async expectLinked(name, text) {
     const top = await this.line(name, text).evaluate((line) => line.style.top);
-    await this.editor(name).locator(`.view-overlays > [style*="top:${top}"] [class*="TextEditorDecorationType"]`).first().waitFor();
+    await this.editor(name)
+      .locator(`.view-overlays > [style*="top:${top}"] [class*="TextEditorDecorationType"]`)
+      .first()
+      .waitFor();
   }
 
   async screenshot(name) {

@@ -9,7 +9,6 @@ from hlsl_ls.builtins.attributes import ATTRIBUTES
 from hlsl_ls.diagnostics.annotations import ATTRIBUTE_WITHOUT_SHADER, CONFLICTING_ATTRIBUTES
 from hlsl_ls.diagnostics.entries import AMBIGUOUS_ENTRY, MISSING_ENTRY, RESOURCE_IN_EXPORT
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
-from hlsl_ls.options.options import NEWEST_SHADER_MODEL
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS
@@ -45,8 +44,7 @@ class Outline:
         for function, stage in marked.items():
             if function not in compiled:
                 self.diagnostics += check_declared(build_entry(program, function, stage), program, is_compiled=False)
-        # The offline target, which allows it, counts as the newest shader model.
-        if self.options.stage and self.options.shader_model < NEWEST_SHADER_MODEL and not self.options.spirv:
+        if self.options.stage and "-offline" not in self.options.switches and not self.options.spirv:
             self.diagnostics += _check_exports(each for each in self.exports if each not in compiled)
         self.diagnostics += check_buffers(program)
         if self.options.spirv:

@@ -13,7 +13,7 @@ from hlsl_ls.sema.entries.availability import early_problems
 from hlsl_ls.sema.entries.building import build_entry
 from hlsl_ls.sema.entries.call_graph import Reach
 from hlsl_ls.sema.entries.entry_rules import is_error
-from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.model import RAY_STAGES, Entry
 from hlsl_ls.sema.entries.outline import Outline, outline_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Function
@@ -91,16 +91,16 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
                 place = Place(summary.body.piece, node.start, node.end)
                 for rule, message in early_problems(node, entry, program.options):
                     yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
-                if node.intrinsic.name in ("TraceRay", "Invoke") and entry and function is entry.function:
+                if node.intrinsic.name in rays.TRACING_INTRINSICS and entry and function is entry.function:
                     yield from rays.check_payload_argument(node.arguments[-1], place, program.options)
 
 
 def _check_entry_body(program: Program, outline: Outline, entry: Entry, reach: Reach) -> Iterator[Diagnostic]:
     if entry.patch_constant and not reach.recursive:
         yield from _check_separate(program, outline, entry.function, entry.patch_constant.function)
-    body = program.body(entry.function) if rays.payload_of(entry) and rays.qualifiers_apply(program.options) else None
-    if body:
+    if entry.stage in RAY_STAGES and rays.qualifiers_apply(program.options) and (body := program.body(entry.function)):
         yield from rays.check_payload_access(entry, body.block, body.piece)
+        yield from rays.check_unread_fields(body.block, body.piece)
 
 
 def _check_separate(program: Program, outline: Outline, hull: Function, constants: Function) -> Iterator[Diagnostic]:

@@ -11,10 +11,11 @@ from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.contents import contained_types
 from hlsl_ls.sema.entries.model import Entry
-from hlsl_ls.sema.symbols import Parameter
+from hlsl_ls.sema.symbols import Parameter, Storage
 from hlsl_ls.sema.types import VOID, ObjectType, StructType, Type
 from hlsl_ls.source.places import Piece, Place
 
+TRACING_INTRINSICS = ("TraceRay", "Invoke")
 _PARAMETERS = {
     Stage.RAY_GENERATION: (),
     Stage.INTERSECTION: (),
@@ -101,6 +102,34 @@ def check_payload_access(entry: Entry, block: tree.Block, piece: Piece) -> Itera
                 yield Diagnostic(rules.PAYLOAD_ACCESS, place, f"the write is dropped: '{name}' lacks 'write({stage})'")
         elif stage not in access.read and stage not in access.write and member.field not in written:
             yield Diagnostic(rules.PAYLOAD_ACCESS, place, f"the value is undefined: '{name}' lacks 'read({stage})'")
+
+
+def check_unread_fields(block: tree.Block, piece: Piece) -> Iterator[Diagnostic]:
+    """Fields that come back from a trace in a local payload, and that nothing in the function may read."""
+    nodes = list(tree.walk(block))
+    traced = {
+        node.arguments[-1].target
+        for node in nodes
+        if isinstance(node, tree.IntrinsicCall)
+        and node.intrinsic.name in TRACING_INTRINSICS
+        and isinstance(node.arguments[-1], tree.OutArgument)
+    }
+    targets = {node.target for node in nodes if isinstance(node, tree.Assign)}
+    members = [node for node in nodes if isinstance(node, tree.Member) and isinstance(node.base, tree.Reference)]
+    partial = traced | targets | {member.base for member in members}
+    used_whole = {node.variable for node in nodes if isinstance(node, tree.Reference) and node not in partial}
+    last_read = {member.field: member.start for member in members if member not in targets}
+    loops = [node for node in nodes if isinstance(node, tree.Loop)]
+    for payload in sorted(traced, key=lambda node: node.start):
+        if not isinstance(payload, tree.Reference) or not isinstance(payload.type, StructType):
+            continue
+        if payload.variable.storage is Storage.LOCAL and payload.variable not in used_whole:
+            after = next((loop.start for loop in loops if loop.start <= payload.start < loop.end), payload.end)
+            for field in payload.type.fields:
+                access = field.annotations.payload_access
+                if access and "caller" in access.read and last_read.get(field, -1) < after:
+                    message = f"'{field.name}' is qualified 'read(caller)', but is never read after the trace"
+                    yield Diagnostic(rules.UNREAD_PAYLOAD_FIELD, Place(piece, payload.start, payload.end), message)
 
 
 def _payload_field(expression: tree.Expression, payload: Parameter | None) -> tree.Member | None:

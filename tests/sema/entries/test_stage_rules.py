@@ -87,3 +87,15 @@ def test_library():
         """,
         "-T lib_6_3",
     )
+
+
+def test_what_a_trace_returns_should_be_read():
+    source = """
+        struct [raypayload] P { float t : write(miss) : read(caller); };
+        RaytracingAccelerationStructure scene; RWBuffer<float> result;
+        [shader("raygeneration")] void trace() { P p; TraceRay(scene, 0, 1, 0, 0, 0, (RayDesc)0, p); %s
+        }
+    """
+    check(source % "p.t = 0; // warning: [unread-payload-field]")
+    check(source % "result[0] = p.t;")
+    check(source % "result[0] = (float)p;")
