@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen import aggregates
-from hlsl_ls.codegen.addresses import Address, Memory
-from hlsl_ls.codegen.convention import is_indirect, is_reference
+from hlsl_ls.codegen.addresses import Address, Held, Memory
+from hlsl_ls.codegen.convention import by_pointer, is_indirect, is_reference
 from hlsl_ls.codegen.types import is_aggregate, stored_alike
-from hlsl_ls.codegen.usage import is_private, never_changes, root_of, targets_of, variable_of
+from hlsl_ls.codegen.usage import is_private, never_changes, references_of, root_of, variable_of, written_roots
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.symbols import Function, Variable
 from hlsl_ls.sema.types import ArrayType, ObjectType, Type
+from hlsl_ls.source.places import Piece
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
@@ -29,15 +30,54 @@ def call_for_value(emitter: FunctionEmitter, node: tree.Call) -> Value:
 
 
 def call_for_aggregate(emitter: FunctionEmitter, node: tree.Call, destination: Address | None) -> Address:
-    declared = emitter.module.definition(node.function).declared_return_type
-    if destination is None or not _can_point_to(destination, declared):
-        result: Address = emitter.allocate(declared, "call")
+    function = emitter.module.definition(node.function)
+    if accessed := _accessed_by(emitter, node):
+        result = _locate_through(emitter, node, *accessed)
     else:
-        result = destination
-    call(emitter, node, result)
+        is_direct = destination is not None and _can_point_to(destination, function.declared_return_type)
+        result = destination if destination and is_direct else emitter.allocate(function.declared_return_type, "call")
+        call(emitter, node, result)
     if destination is not None and result is not destination:
         aggregates.copy(emitter, destination, result)
     return result
+
+
+def is_constant_storage(emitter: FunctionEmitter, node: tree.Expression) -> bool:
+    """Whether locating it gives memory that never changes, though perhaps through an accessor."""
+    root = root_of(node)
+    return never_changes(root) or (isinstance(root, tree.Call) and _accessed_by(emitter, root) is not None)
+
+
+def _accessed_by(emitter: FunctionEmitter, node: tree.Call) -> tuple[Piece, tree.Expression] | None:
+    """The constant storage that the callee does nothing but return, as in `Camera Get() { return frame.camera; }`.
+
+    Engines call these for every field that they read, and the passes would copy the whole struct each time.
+    """
+    if (
+        emitter.for_view
+        or node.receiver
+        or not is_aggregate(node.type)
+        or any(map(by_pointer, node.function.parameters))
+    ):
+        return None
+    body = emitter.module.program.body(node.function)
+    statement = body.block.statements[0] if body and body.block.statements else None
+    if body is None or not isinstance(statement, tree.Return) or statement.value is None:
+        return None
+    is_accessor = is_constant_storage(emitter, statement.value) and not written_roots(
+        statement, emitter.module.changes_this
+    )
+    return (body.piece, statement.value) if is_accessor else None
+
+
+def _locate_through(emitter: FunctionEmitter, node: tree.Call, piece: Piece, returned: tree.Expression) -> Address:
+    function = emitter.module.definition(node.function)
+    for parameter, value in zip(function.parameters, _Arguments(emitter, node).of_function(function), strict=True):
+        emitter.variables[parameter] = Held(parameter.type, value)
+    outer, emitter.piece = emitter.piece, piece
+    address = emitter.locate(returned)
+    emitter.piece = outer
+    return address
 
 
 def call(emitter: FunctionEmitter, node: tree.Call, result: Address | None = None) -> Value:
@@ -84,7 +124,7 @@ class _Arguments:
 
     def of_function(self, function: Function) -> list[Value]:
         emitter, receiver = self.emitter, self.node.receiver
-        this = [] if receiver is None else [self._receiver(receiver)]
+        this = [] if receiver is None else [self._receiver(receiver, function)]
         pointers: list[Value | None] = []
         for parameter, argument in zip(function.parameters, self.node.arguments, strict=True):
             if is_reference(parameter):
@@ -99,7 +139,7 @@ class _Arguments:
 
     def of_intrinsic(self) -> list[Value]:
         assert isinstance(self.node, tree.IntrinsicCall)
-        references = list(targets_of(self.node))
+        references = list(references_of(self.node))
         pointers: list[Value | None] = []
         for argument in self.node.arguments:
             if isinstance(argument, tree.OutArgument):
@@ -123,11 +163,12 @@ class _Arguments:
             aggregates.transfer(self.emitter, target, temporary, argument.outward)
         self.emitter.at(self.node)
 
-    def _receiver(self, receiver: tree.Expression) -> Value:
+    def _receiver(self, receiver: tree.Expression, function: Function) -> Value:
         address = self.emitter.locate(receiver)
-        # A method that is not const may write to a constant, or to a temporary that stands for one.
-        writes_constant = isinstance(root_of(receiver), tree.Constant)
-        is_usable = address.__class__ is Memory and not writes_constant
+        # Constant memory may stand for a temporary, which a method is free to change.
+        root = root_of(receiver)
+        is_value = isinstance(root, tree.Constant | tree.Call) and is_constant_storage(self.emitter, root)
+        is_usable = address.__class__ is Memory and not (is_value and self.emitter.module.changes_this(function))
         return _pointer(self.emitter, address if is_usable else self.emitter.spill(address))
 
     def _reference(self, argument: tree.Expression) -> Value:

@@ -11,7 +11,7 @@ from hlsl_ls.codegen.convention import GROUPSHARED_SPACE, signature
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.statements import emit_body
 from hlsl_ls.codegen.types import Types, holds_objects
-from hlsl_ls.codegen.usage import written_variables
+from hlsl_ls.codegen.usage import variable_of, written_roots
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir import values
 from hlsl_ls.ir.errors import Unsupported
@@ -37,6 +37,7 @@ class ModuleGenerator:
         self._addresses: dict[Variable, Address] = {}
         self._private: dict[object, Global] = {}
         self._declarations: dict[tuple[str, ir.Type, tuple[ir.Type, ...]], values.Function] = {}
+        self._written: dict[Function, list[tree.Expression]] = {}
         self._definitions: dict[Function, Function] = {}
 
     def definition(self, function: Function) -> Function:
@@ -45,6 +46,19 @@ class ModuleGenerator:
         if found is None:
             found = self._definitions[function] = self.program.definition(function) or function
         return found
+
+    def written_by(self, function: Function) -> list[tree.Expression]:
+        """The roots of what its own body may write."""
+        if function not in self._written:
+            # A method that calls itself changes nothing by doing so.
+            self._written[function] = []
+            body = self.program.body(function)
+            self._written[function] = written_roots(body.block, self.changes_this) if body else []
+        return self._written[function]
+
+    def changes_this(self, method: Function) -> bool:
+        method = self.definition(method)
+        return method.block is None or any(isinstance(root, tree.This) for root in self.written_by(method))
 
     def function(self, function: Function) -> values.Function:
         """Its `detail` is the Sema function. One that is never defined is a declaration."""
@@ -66,7 +80,7 @@ class ModuleGenerator:
         emitter = FunctionEmitter(self, function, source)
         try:
             if not self.for_view:
-                emitter.written = written_variables(body.block)
+                emitter.written = set(map(variable_of, self.written_by(source)))
             variables.bind_parameters(emitter, source)
             emitter.piece = body.piece
             emit_body(emitter, body.block)
@@ -79,7 +93,7 @@ class ModuleGenerator:
 
         With `constants_only`, to those that are const or hold resources: a plain function must not reset the others.
         """
-        pending = statics.needing_code(self.program, roots)
+        pending = statics.needing_code(self, roots)
         if constants_only:
             pending = [variable for variable in pending if variable.is_const or holds_objects(variable.type)]
         if not pending:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen.types import holds_objects
-from hlsl_ls.codegen.usage import is_private, targets_of, variable_of
+from hlsl_ls.codegen.usage import is_private, variable_of, written_roots
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Function, Storage, Symbol, Variable
+
+if TYPE_CHECKING:
+    from hlsl_ls.codegen.module import ModuleGenerator
 
 # The objects that a declaration without an initializer makes.
 CONSTRUCTED: Final = (Category.RAY_QUERY, Category.HIT_OBJECT)
@@ -25,10 +28,11 @@ def definition_of(program: Program, variable: Variable) -> Variable:
     return variable
 
 
-def needing_code(program: Program, roots: Iterable[Function]) -> list[Variable]:
+def needing_code(module: ModuleGenerator, roots: Iterable[Function]) -> list[Variable]:
     """Those that `roots` can reach, and any whose initializer has effects of its own."""
+    program = module.program
     candidates = [symbol for symbol in program.symbols if isinstance(symbol, Variable) and _needs_code(symbol)]
-    with_effects = [variable for variable in candidates if _has_effects(program, variable)]
+    with_effects = [variable for variable in candidates if _has_effects(module, variable)]
     reached = [
         symbol
         for symbol in reachable(program, [*roots, *with_effects])
@@ -88,13 +92,11 @@ def _named_in(expression: tree.Expression | None) -> Iterator[Symbol]:
             yield node.function
 
 
-def _has_effects(program: Program, variable: Variable) -> bool:
-    """Whether the initializer, or a function that it calls, writes to anything but its own locals."""
+def _has_effects(module: ModuleGenerator, variable: Variable) -> bool:
+    """Whether the initializer, or a function that it calls, writes to anything but locals."""
     if variable.initializer is None:
         return False
-    code: list[tree.Node] = [variable.initializer]
-    for symbol in reachable(program, _named_in(variable.initializer)):
-        if isinstance(symbol, Function) and (body := program.body(symbol)) and program.is_sound(symbol):
-            code.append(body.block)
-    targets = (target for root in code for node in tree.walk(root) for target in targets_of(node))
-    return not all(is_private(variable_of(target)) for target in targets)
+    roots = written_roots(variable.initializer, module.changes_this)
+    for symbol in reachable(module.program, _named_in(variable.initializer)):
+        roots += module.written_by(symbol) if isinstance(symbol, Function) else ()
+    return not all(isinstance(root, tree.This) or is_private(variable_of(root)) for root in roots)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any, Final
 
 from hlsl_ls.builtins.records import Direction
 from hlsl_ls.codegen.convention import is_reference
 from hlsl_ls.sema import tree
-from hlsl_ls.sema.symbols import Storage, Variable
+from hlsl_ls.sema.symbols import Function, Storage, Variable
 from hlsl_ls.sema.types import NumericType, ObjectType, innermost
+
+_SETTER: Final = "SetShaderTableIndex"
 
 
 def root_of(node: tree.Expression) -> tree.Expression:
@@ -43,39 +46,33 @@ def never_changes(node: tree.Expression) -> bool:
     return isinstance(root, tree.Contents | tree.Constant)
 
 
-def targets_of(node: tree.Node) -> Iterator[tree.Expression]:
-    """The storage that the node itself may write."""
-    if isinstance(node, tree.Assign | tree.Update | tree.OutArgument):
-        yield node.target
-    elif isinstance(node, tree.Call):
-        if node.receiver is not None and not node.function.is_const:
-            yield node.receiver
-        pairs = zip(node.function.parameters, node.arguments, strict=True)
-        yield from (argument for parameter, argument in pairs if is_reference(parameter))
-    elif isinstance(node, tree.IntrinsicCall):
-        # A hit object is a value, and this is the one method that changes it.
-        if node.receiver is not None and node.intrinsic.name == "SetShaderTableIndex":
-            yield node.receiver
-        for parameter, argument in zip(node.intrinsic.parameters, node.arguments, strict=False):
-            if parameter.direction is Direction.REF:
-                yield argument
+def references_of(call: tree.Call | tree.IntrinsicCall) -> Iterator[tree.Expression]:
+    """The arguments that are passed as the memory itself."""
+    if isinstance(call, tree.Call):
+        pairs = zip(call.function.parameters, call.arguments, strict=True)
+        return (argument for parameter, argument in pairs if is_reference(parameter))
+    patterns = zip(call.intrinsic.parameters, call.arguments, strict=False)
+    return (argument for parameter, argument in patterns if parameter.direction is Direction.REF)
 
 
-_WRITERS = frozenset((tree.Assign, tree.Update, tree.OutArgument, tree.Call, tree.IntrinsicCall))
-
-
-def written_variables(root: tree.Node) -> set[Variable | None]:
-    written: set[Variable | None] = set()
-    pending = [root]
+def written_roots(code: tree.Node, changes_this: Callable[[Function], bool]) -> list[tree.Expression]:
+    """The root of all the storage that `code` itself may write."""
+    targets: list[tree.Expression] = []
+    pending: list[Any] = [code]
     while pending:
         node = pending.pop()
         kind = node.__class__
         if kind is tree.Reference or kind is tree.Constant:
             continue
-        if kind in _WRITERS:
-            written.update(map(variable_of, targets_of(node)))
-        pending.extend(node.children())
-    return written
+        if kind is tree.Assign or kind is tree.Update or kind is tree.OutArgument:
+            targets.append(node.target)
+        elif kind is tree.Call or kind is tree.IntrinsicCall:
+            targets += references_of(node)
+            # A hit object is a value, and just one of its methods changes it.
+            if node.receiver and (changes_this(node.function) if kind is tree.Call else node.intrinsic.name == _SETTER):
+                targets.append(node.receiver)
+        pending += node.children()
+    return list(map(root_of, targets))
 
 
 def is_cheap(node: tree.Node, depth: int = 4) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hlsl_ls.codegen import aggregates, intrinsics
+from hlsl_ls.codegen import aggregates, calls, intrinsics
 from hlsl_ls.codegen.addresses import Address, Held
 from hlsl_ls.codegen.convention import by_pointer, is_indirect, is_reference
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.statics import CONSTRUCTED
 from hlsl_ls.codegen.types import holds_objects, is_aggregate
-from hlsl_ls.codegen.usage import is_private, never_changes, variable_of
+from hlsl_ls.codegen.usage import is_private, variable_of
 from hlsl_ls.ir.values import TRUE, Argument, Block, undef
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Variable
@@ -85,7 +85,7 @@ def _without_memory(emitter: FunctionEmitter, variable: Variable, initializer: t
         return Held(variable.type, emitter.value(initializer))
     source = variable_of(initializer)
     is_fixed = is_private(source) and source is not variable and source not in emitter.written
-    return emitter.locate(initializer) if is_fixed or never_changes(initializer) else None
+    return emitter.locate(initializer) if is_fixed or calls.is_constant_storage(emitter, initializer) else None
 
 
 def construct_objects(emitter: FunctionEmitter, address: Address) -> None:

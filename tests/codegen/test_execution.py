@@ -67,6 +67,11 @@ PROGRAMS = {
         3281,
     ),
     "static local": ("int f(int a) { static int n = a; return n++; }", "int a = f(one + 2); return a * 10 + f(7);", 34),
+    "accessor": (
+        "static const Derived all[2] = {1, 2, 3, 4, 5, 6}; Derived at(int i) { return all[i]; } Derived last() { return at(1); }",
+        "Derived d = last(), e = at(at(0).x); e.bump(); at(one).bump(); return digits(int4(d.x, e.get(), at(one).x, at(0).sum()));",
+        4546,
+    ),
     "table": ("static const int2 t[3] = {1, 2, 3, 4, 5, 6};", "const int u[] = {7, 8}; return t[one].y * 10 + u[one];", 48),
     "bit-fields": (
         "struct B { uint a : 3; int b : 4; uint : 0; uint c : 30; };",

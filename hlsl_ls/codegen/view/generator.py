@@ -119,7 +119,9 @@ class ViewGenerator(ModuleGenerator):
         use = Use.TEXTURE_BUFFER if buffer and buffer.keyword == "tbuffer" else Use.CONSTANT_BUFFER
         packing = packing_for(use, self.options)
         binding = self._binding(buffer) if buffer else Binding("$Globals", NO_ANNOTATIONS, len(self._order))
-        placed = sorted(buffer_layout(members, packing).members, key=lambda member: member.offset)
+        placed = sorted(
+            buffer_layout(members, packing, self.options.native_16_bit).members, key=lambda member: member.offset
+        )
         offsets = [(member.offset, member.variable.declared_type) for member in placed]
         type_ = buffer_handle(padded_members(self.types, binding.name, offsets, packing)[0], use, self.options.spirv)
         name = self.types.unique_name(f"{binding.name}.cb")
