@@ -9,7 +9,7 @@ from typing import Any, Final
 from hlsl_ls import limits
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import arithmetic
-from hlsl_ls.sema.expressions.shapes import leaf_count, leaf_types
+from hlsl_ls.sema.expressions.shapes import has_bit_fields, leaf_count, leaf_types
 from hlsl_ls.sema.tree import Conversion, Leaves, Number
 from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, StructType, Type
 
@@ -44,6 +44,8 @@ def cast_leaves(leaves: Iterable[Number], target: Type) -> Leaves | None:
 
 
 def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion) -> Leaves | None:
+    if (has_bit_fields(source) or has_bit_fields(target)) and any(leaves):
+        return None  # A cast goes by the words that hold bit-fields, which only the layout knows.
     if kind is Conversion.SPLAT:
         if isinstance(target, NumericType):
             return (arithmetic.cast(leaves[0], target.scalar),) * target.count

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from hlsl_ls.diagnostics import expressions as rules
+from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import arithmetic, fixes, shapes
@@ -215,11 +216,15 @@ def conditional(
     if chooser is None:
         message = f"the condition of '?:' must be numeric, not '{condition.type}'"
         return reject(context, rules.INVALID_OPERAND, node, message, *parts, at=at)
-    if lazy and not isinstance(chooser, ScalarType):
+    result: Type | str | None
+    result = _type_as_in_cxx(then.type, otherwise.type) if context.options.language_version >= HLSL_202X else None
+    if result is not None:
+        chooser = BOOL
+    elif lazy and not isinstance(chooser, ScalarType):
         message = "the condition of '?:' must be a scalar; for vectors and matrices use 'select'"
         remedies = [fixes.call(context, "select", parts)]
         return reject(context, rules.NON_SCALAR_CONDITION, node, message, *parts, at=at, remedies=remedies)
-    result = _conditional_type(chooser, then.type, otherwise.type)
+    result = result or _conditional_type(chooser, then.type, otherwise.type)
     if isinstance(result, str):
         return reject(context, rules.INVALID_OPERAND, node, result, *parts, at=at)
     bools = with_scalar(result, BOOL) if chooser.count > 1 and isinstance(result, NumericType) else BOOL
@@ -229,6 +234,18 @@ def conditional(
     if all(isinstance(part, tree.Constant) for part in (condition, then, otherwise)):
         return _folded(expression)
     return expression
+
+
+def _type_as_in_cxx(then: Type, otherwise: Type) -> Type | None:
+    """From HLSL 202x on, a choice between scalars follows C++, unless both have minimum precision."""
+    if then is types.VOID and otherwise is types.VOID:
+        return then
+    if not (isinstance(then, ScalarType) and isinstance(otherwise, ScalarType)):
+        return None
+    if then.is_min_precision and otherwise.is_min_precision:
+        return None
+    common = shapes.common_scalar(then, otherwise)
+    return types.HALF if common is types.FLOAT and types.FLOAT not in (then, otherwise) else common
 
 
 def _conditional_type(chooser: NumericType, then: Type, otherwise: Type) -> Type | str:

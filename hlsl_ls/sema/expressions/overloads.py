@@ -161,13 +161,13 @@ def _misfit(
     for parameter, argument in zip(parameters, arguments, strict=False):
         if argument.type is parameter.type and not parameter.is_out and not parameter.modifiers:
             continue
-        reason = _why_not_passed(context, argument, parameter)
+        reason = _why_not_passed(context, argument, parameter, function.owner is not None)
         if reason:
             return Refusal(parameter.index + 1, "", f"argument {parameter.index + 1} {reason}", function)
     return None
 
 
-def _why_not_passed(context: Context, argument: Expression, parameter: Parameter) -> str | None:
+def _why_not_passed(context: Context, argument: Expression, parameter: Parameter, of_method: bool) -> str | None:
     source, target = argument.type, parameter.type
     if source.is_unknown or target.is_unknown:
         return None
@@ -176,7 +176,8 @@ def _why_not_passed(context: Context, argument: Expression, parameter: Parameter
         return None if is_exact else f"must be a groupshared '{target}'"
     if parameter.is_in and not implicit_conversion(context, source, target):
         return f"cannot be converted from '{source}' to '{target}'"
-    if parameter.is_out and argument.access != tree.WRITABLE:
+    # DXC does not ask this of a method's arguments.
+    if parameter.is_out and argument.access != tree.WRITABLE and not of_method:
         return f"is written to, so it cannot be {why_not_writable(argument)[0]}"
     if parameter.is_out and not implicit_conversion(context, target, source):
         return f"is written to, but '{target}' cannot be converted to '{source}'"
@@ -253,7 +254,7 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
 
 
 def pass_out(context: Context, argument: Expression, parameter: Type, is_in: bool) -> Expression:
-    """The argument of an `out` or `inout` parameter. An intrinsic also takes a value, whose result is lost."""
+    """The argument of an `out` or `inout` parameter. An intrinsic or a method also takes a value, whose result is lost."""
     source = argument.type
     if source.is_unknown or parameter.is_unknown:
         return invalid(argument, argument)

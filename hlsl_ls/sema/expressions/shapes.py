@@ -125,6 +125,7 @@ class _Contents(NamedTuple):
     leaf_count: int
     leaf_types: frozenset[Type]
     has_unknown_part: bool
+    has_bit_fields: bool
 
 
 # Without it, structs that each hold two of the one before would take exponential time.
@@ -139,6 +140,7 @@ def _contents_of(struct: StructType) -> _Contents:
             sum(map(leaf_count, parts)),
             frozenset().union(*map(distinct_leaf_types, parts)),
             struct.has_unknown_base or any(map(has_unknown_part, parts)),
+            any(field.bit_width is not None or has_bit_fields(field.type) for field in struct.all_fields()),
         )
         if struct.is_complete:
             _contents[struct] = contents
@@ -190,6 +192,11 @@ def has_unknown_part(type_: Type) -> bool:
     if isinstance(type_, ObjectType):
         return any(isinstance(argument, Type) and argument.is_unknown for argument in type_.arguments)
     return type_.is_unknown
+
+
+def has_bit_fields(type_: Type) -> bool:
+    type_ = types.innermost(type_)
+    return isinstance(type_, StructType) and _contents_of(type_).has_bit_fields
 
 
 def is_object(type_: Type, category: Category) -> bool:

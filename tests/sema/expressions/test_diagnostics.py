@@ -232,3 +232,12 @@ def test_outputs_of_intrinsics():
         InterlockedAdd(1, 1);           // error: [invalid-output]
         InterlockedAdd(x, 1);           // error: [no-matching-overload]
     }""")
+
+
+def test_only_a_method_takes_a_value_for_an_output():
+    check("""
+    struct S { void get(out float x) { x = 1; } }; void get(out float x);
+    void f(S s) {
+        s.get(1.0);
+        get(1.0);                       // error: [no-matching-overload]
+    }""")

@@ -114,3 +114,11 @@ def test_the_cheaper_overload_is_chosen(first, second, argument):
     int pick({second} x);
     _Static_assert(Same<__decltype(pick({argument})), Pair>::value, "");
     """)
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [("1", "int"), ("0x80000000", "uint"), ("1l", "int64_t"), ("h * 0.5", "float"), ("b ? m : 1.0h", "half")],
+)
+def test_type_in_202x(expression, expected):
+    check(assertion(f"Same<__decltype({expression}), {expected} >::value"), "-T lib_6_8 -HV 202x")
