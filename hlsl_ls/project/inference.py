@@ -119,6 +119,8 @@ class Guesses:
             before, kept = trial.check(), dict(self._kept)
             self._kept[guess.field] = guess
             try:
+                if guess.field == "defines":
+                    self._add_uncovered_macros(trial)
                 after = trial.check()
             finally:
                 # The check may be abandoned half way.
@@ -128,6 +130,12 @@ class Guesses:
             else:
                 self._refuted.add(guess)
         return has_learnt
+
+    def _add_uncovered_macros(self, trial: Trial) -> None:
+        """`APP_GPU` may lead to a header that tests `APP_HLSL`."""
+        if more := _shader_side_macros(trial.units()):
+            guess = self._kept["defines"]
+            self._kept["defines"] = guess._replace(arguments=guess.arguments + more.arguments)
 
     def _next(self, reports: Sequence[Report], trial: Trial) -> Guess | None:
         seen = {guess.arguments for guess in self._kept.values()}

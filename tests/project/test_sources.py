@@ -81,7 +81,7 @@ def test_nested_config_files(tree):
     tree.write(
         {
             CONFIG: {"hlsl.preprocessorDefinitions": {"BEYOND_ROOT": 1}},
-            f"a/{CONFIG}": '{"root": true, // ours\n "hlsl.additionalIncludeDirectories": ["inc"], "hlsl.languageVersion": 2018,}',
+            f"a/{CONFIG}": '{"root": true, // ours\n "hlsl.additionalIncludeDirectories": ["inc"],}',
             f"a/b/{CONFIG}": {"hlsl.additionalIncludeDirectories": ["..\\near"], "hlsl.languageVersion": "202x"},
         }
     )
