@@ -23,7 +23,7 @@ from hlsl_ls.sema.expressions.conversions import (
     warn_of_loss,
 )
 from hlsl_ls.sema.expressions.intrinsic_rules import is_not_interpolated
-from hlsl_ls.sema.expressions.literals import as_characters
+from hlsl_ls.sema.expressions.literals import as_characters, settle
 from hlsl_ls.sema.expressions.ranking import conversion_cost
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
 from hlsl_ls.sema.tree import Expression
@@ -254,8 +254,8 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
 
 
 def pass_out(context: Context, argument: Expression, parameter: Type, is_in: bool) -> Expression:
-    """The argument of an `out` or `inout` parameter. An intrinsic or a method also takes a value, whose result is lost."""
-    source = argument.type
+    """The argument of an `out` or `inout` parameter. If it is a mere value, the result is lost."""
+    source = settle(argument).type
     if source.is_unknown or parameter.is_unknown:
         return invalid(argument, argument)
     inward = implicit_conversion(context, source, parameter)

@@ -48,9 +48,14 @@ def check_binary(context: Context, node: nodes.Binary, left: tree.Expression, ri
 
 def _order_matters(conjunction: tree.Expression, other: tree.Expression, comes_first: bool) -> bool:
     """It does not in `a && b || false` or in `true && a || b`."""
-    if not isinstance(conjunction, (tree.ShortCircuit, tree.Binary)) or evaluate(other) == (False,):
+    if not isinstance(conjunction, (tree.ShortCircuit, tree.Binary)) or _is_always(other, False):
         return False
-    return evaluate(conjunction.left if comes_first else conjunction.right) != (True,)
+    return not _is_always(conjunction.left if comes_first else conjunction.right, True)
+
+
+def _is_always(operand: tree.Expression, value: bool) -> bool:
+    # Evaluating a chain of `||` at each of its links would take quadratic time.
+    return not isinstance(operand, tree.ShortCircuit) and evaluate(operand) == (value,)
 
 
 def check_conditional(context: Context, node: nodes.Conditional, condition: tree.Expression) -> None:

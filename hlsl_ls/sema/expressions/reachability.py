@@ -70,10 +70,11 @@ def _is_open_ended(member: tree.Member) -> bool:
     )
 
 
-def _truth(condition: tree.Expression | None) -> bool | None:
+def truth(condition: tree.Expression | None) -> bool | None:
+    """What a condition is known to be, as in `x && false`."""
     if isinstance(condition, tree.ShortCircuit):
         decisive = condition.operator == "||"
-        left, right = _truth(condition.left), _truth(condition.right)
+        left, right = truth(condition.left), truth(condition.right)
         return decisive if decisive in (left, right) else right if left is not None else None
     leaves = condition and evaluate(condition)
     return bool(leaves[0]) if leaves and len(leaves) == 1 else None
@@ -81,12 +82,12 @@ def _truth(condition: tree.Expression | None) -> bool | None:
 
 def _dead_children(node: tree.Node) -> Sequence[tree.Node | None]:
     if isinstance(node, (tree.If, tree.Conditional)):
-        truth = _truth(node.condition)
-        return () if truth is None else (node.otherwise if truth else node.then,)
+        known = truth(node.condition)
+        return () if known is None else (node.otherwise if known else node.then,)
     if isinstance(node, tree.ShortCircuit):
-        return (node.right,) if _truth(node.left) is (node.operator == "||") else ()
+        return (node.right,) if truth(node.left) is (node.operator == "||") else ()
     if isinstance(node, tree.Loop):
-        return (node.body, node.step) if node.tests_first and _truth(node.condition) is False else ()
+        return (node.body, node.step) if node.tests_first and truth(node.condition) is False else ()
     if isinstance(node, tree.Switch):
         return (node.body,) if evaluate(node.selector) else ()
     if isinstance(node, tree.Constant):
@@ -112,3 +113,6 @@ def _always_leaves(statement: tree.Statement | None) -> bool:
         dead = _dead_children(statement)
         return all(_always_leaves(arm) for arm in (statement.then, statement.otherwise) if arm not in dead)
     return isinstance(statement, tree.Return) or (isinstance(statement, tree.Jump) and statement.keyword != "discard")
+
+
+_truth = truth
