@@ -25,6 +25,7 @@ ORDINARY = {
     "5,000-term sum": shader("return " + " + ".join(f"x * {n}" for n in range(5000)) + ";"),
     "500-branch else if": shader(" else ".join(f"if (n == {n}) return x * {n};" for n in range(500)) + " return 0;"),
     "100,000-element table": shader("return t[n];", f"static const float t[] = {{ {'1.5, 2, ' * 50_000} }};"),
+    "10,000-term sum": shader("return x" + " + x" * 10_000 + ";"),
     "2,000-case switch": shader(
         "switch (n) {" + "".join(f"case {n}: x += {n}; break;" for n in range(2000)) + "} return x;"
     ),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from hlsl_ls import limits
 from hlsl_ls.analysis.cutter import Kind, namespace_names
 from hlsl_ls.analysis.outline import Outline
 from hlsl_ls.analysis.pieces import Checker, Head
@@ -81,7 +82,7 @@ class Declarations:
             self._enter(head, index)
             if item.kind is Kind.OPEN_NAMESPACE:
                 enclosing.append((index, namespace))
-                namespace = (*namespace, *namespace_names(item))
+                namespace = (*namespace, *namespace_names(item))[: limits.BRACKET_DEPTH]
         self.unmatched += (index for index, _ in enclosing)
 
     def _enter(self, head: Head, index: int) -> None:

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Final
 
-from hlsl_ls.diagnostics.preprocessor import INTERNAL_ERROR
+from hlsl_ls import limits
+from hlsl_ls.diagnostics.preprocessor import INTERNAL_ERROR, NESTING_LIMIT
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
+from hlsl_ls.preprocess.scanner import without_strings
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.declarations import check_body, declare
 from hlsl_ls.sema.environment import Environment
@@ -21,6 +25,7 @@ from hlsl_ls.syntax import nodes
 from hlsl_ls.syntax.parse import Parsed, SyntaxProblem, parse_body, parse_declarations
 
 _log = logging.getLogger(__name__)
+_BRACKET = re.compile(r"[][(){}]")
 _PARSED_CHARACTERS: Final = 400_000
 # A repair can only guess at what was meant, so these are not judged after one.
 _NEED_WHOLE_SYNTAX: Final = frozenset({"missing-return", "unused-value"})
@@ -35,7 +40,7 @@ class Checked:
         self.reads = environment.reads
         self.saw_all_names = environment.saw_all_names
         self.has_syntax_errors = any(found.rule is SYNTAX_ERROR for found in diagnostics)
-        self.failed = any(found.rule is INTERNAL_ERROR for found in diagnostics)
+        self.failed = any(found.rule in (INTERNAL_ERROR, NESTING_LIMIT) for found in diagnostics)
         if self.has_syntax_errors:
             diagnostics = [found for found in diagnostics if found.rule.code not in _NEED_WHOLE_SYNTAX]
         self.diagnostics = diagnostics
@@ -79,7 +84,18 @@ def _syntax_diagnostics(problems: Sequence[SyntaxProblem], piece: Piece) -> list
     return diagnostics
 
 
-def internal_error(error: Exception, place: Place | None) -> Diagnostic:
+def _refuse_deep_brackets(text: str) -> None:
+    """Parsing such text would be slow, and fail all the same."""
+    if len(text) > limits.BRACKET_DEPTH and sum(map(text.count, "([{")) > limits.BRACKET_DEPTH:
+        steps = (1 if bracket in "([{" else -1 for bracket in _BRACKET.findall(without_strings(text)))
+        if max(accumulate(steps), default=0) > limits.BRACKET_DEPTH:
+            raise RecursionError
+
+
+def failure(error: Exception, place: Place | None) -> Diagnostic:
+    if isinstance(error, RecursionError):
+        most = f"{limits.BRACKET_DEPTH} brackets, or {limits.EXPRESSION_DEPTH:,} operators or statements"
+        return Diagnostic(NESTING_LIMIT, place, f"this nests deeper than the limit of {most}")
     _log.error("internal error", exc_info=error)
     return Diagnostic(INTERNAL_ERROR, place, f"hlsl-ls could not check this: {type(error).__name__}: {error}")
 
@@ -93,6 +109,7 @@ class Checker:
         self._bodies: Cache[str, Parsed[nodes.Block]] = Cache(_PARSED_CHARACTERS)
 
     def parsed_body(self, text: str) -> Parsed[nodes.Block]:
+        _refuse_deep_brackets(text)
         return self._bodies.get(text) or self._bodies.put(text, parse_body(text), len(text))
 
     def head(self, text: str, namespace: tuple[str, ...], row_major: bool, environment: Environment) -> Head:
@@ -100,11 +117,14 @@ class Checker:
         piece = Piece()
         syntax: Sequence[nodes.Declaration] = ()
         try:
+            if len(namespace) >= limits.BRACKET_DEPTH:
+                raise RecursionError
+            _refuse_deep_brackets(text)
             syntax, problems = self._heads.get(text) or self._heads.put(text, parse_declarations(text), len(text))
             declared = declare(syntax, piece, namespace, row_major, environment)
             diagnostics = [*_syntax_diagnostics(problems, piece), *declared.diagnostics]
         except Exception as error:
-            declared, diagnostics = Declared((), (), (), (), ()), [internal_error(error, Place(piece, 0, 1))]
+            declared, diagnostics = Declared((), (), (), (), ()), [failure(error, Place(piece, 0, 1))]
         head = Head(environment, diagnostics)
         head.piece, head.nodes, head.declared, head.bodies = piece, syntax, declared, {}
         return head
@@ -119,7 +139,7 @@ class Checker:
             diagnostics = [*_syntax_diagnostics(problems, piece), *body.diagnostics]
         except Exception as error:
             body = Body(piece, tree.Block(0, 0, ()), (), (), (), (), (), ())
-            diagnostics = [internal_error(error, function.place)]
+            diagnostics = [failure(error, function.place)]
         checked = CheckedBody(environment, diagnostics)
         checked.body, checked.piece, checked.text, checked.confirmed = body, piece, text, None
         return checked

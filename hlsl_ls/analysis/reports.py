@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from hlsl_ls.analysis.cutter import Kind
-from hlsl_ls.analysis.pieces import Checked, internal_error
+from hlsl_ls.analysis.pieces import Checked, failure
 from hlsl_ls.analysis.positions import Origin
 from hlsl_ls.analysis.severities import Severities
 from hlsl_ls.analysis.unit import Unit
@@ -34,7 +34,7 @@ def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: boo
         try:
             diagnostics += check_program(unit)
         except Exception as error:
-            diagnostics.append(internal_error(error, None))
+            diagnostics.append(failure(error, None))
     from_directives = [(index, event) for index, event in enumerate(unit.events) if type(event) is Diagnostic]
     shown = _presented(unit, from_directives + [(_event_index(unit, found), found) for found in diagnostics])
     # Beside another error, a missing entry is most likely its consequence.

@@ -237,7 +237,7 @@ class Unit:
         return namespaces[following] if following < len(namespaces) else (), self.declarations.environment(seen_up_to)
 
     def view(self, piece: Piece) -> PieceView | None:
-        """Checks the piece if it is a body. None for the body of a function that could not be declared."""
+        """Checks the piece if it is a body. None for a body that could not be checked."""
         index = self.item_of(piece)
         head = self.declarations.heads[index]
         assert head is not None
@@ -247,6 +247,8 @@ class Unit:
             return PieceView(piece, text, head.nodes, head.declared, None, *context)
         for function in head.declared.functions:
             if function.piece is head.piece and function.block and function.block.start == piece.stub:
-                body = self.body(function)
-                return body and PieceView(piece, text, self._checker.parsed_body(text).node, body, function, *context)
+                checked = self.checked(function)
+                if checked and not checked.failed:
+                    syntax = self._checker.parsed_body(text).node
+                    return PieceView(piece, text, syntax, checked.body, function, *context)
         return None

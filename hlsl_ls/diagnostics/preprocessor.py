@@ -75,3 +75,9 @@ INTERNAL_ERROR: Final = Rule(
     "hlsl-ls failed on this declaration or function, which is left unchecked. It says nothing about the shader.",
     "",
 )
+NESTING_LIMIT: Final = Rule(
+    "nesting-limit",
+    Severity.ERROR,
+    "Brackets, operators or statements nest deeper than the limit. The declaration or function is left unchecked.",
+    "#define P(x) ((((((((x))))))))\n#define Q(x) P(P(P(P(P(P(x))))))\nstatic int deep = Q(Q(Q(Q(Q(Q(1))))));",
+)

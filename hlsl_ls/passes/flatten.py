@@ -24,6 +24,8 @@ from hlsl_ls.passes.scalarize import MEANINGS, allocate
 from hlsl_ls.passes.storage import Flat, Storage, Target
 from hlsl_ls.passes.variables import Banks, Variable, VariableStorage
 
+# In instructions, so that the limit also bounds the time that many tiny functions take.
+_BLOCK_COST: Final = 6
 _POLL_EVERY: Final = 128
 
 # A leaf is None where only a bank knows it.
@@ -239,7 +241,7 @@ class Flattener:
         """Emit one block of the source, whose phis take `passed`."""
         builder, values = self.builder, self.frame.values
         *instructions, terminator = block.instructions
-        self.spend(len(instructions) + 1)
+        self.spend(len(instructions) + _BLOCK_COST)
         self._loops.check_size()
         for instruction in instructions if passed else ():
             if instruction.op == "phi":

@@ -12,7 +12,7 @@ from hlsl_ls.preprocess.tokens import STRING
 
 _SPLICE = r"\\[ \t]*(?:\r\n?|\n)"
 _BLANKED = re.compile(
-    rf"//[^\r\n\\]*(?:(?:{_SPLICE}|\\)[^\r\n\\]*)*|/\*.*?(?:\*/|\Z)|{_SPLICE}|\"(?:{_SPLICE}|\\.|[^\"\\\r\n])*\"|'\"'",
+    rf"//[^\r\n\\]*(?:(?:{_SPLICE}|\\)[^\r\n\\]*)*|/\*.*?(?:\*/|\Z)|{_SPLICE}|\"(?:{_SPLICE}|\\.|[^\"\\\r\n])*\"?|'\"'",
     re.DOTALL,
 )
 _SPLICES = re.compile(_SPLICE)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 if TYPE_CHECKING:
     from hlsl_ls.preprocess.macros import Macro
 
-STRING: Final = r'"(?:\\.|[^"\\\r\n])*"'
+STRING: Final = r'"(?:\\.|[^"\\\r\n])*"?'
 NAME: Final = re.compile(r"[A-Za-z_$][\w$]*")
 _NUMBER = r"\.?\d(?:[eEpP][+-]|\.\#INF|[\w.])*"
 _PUNCTUATOR = r"<<=|>>=|\.\.\.|\#\#|::|\+\+|--|<<|>>|&&|\|\||->|[-+*/%&|^<>=!]="
