@@ -107,6 +107,15 @@ template <typename T> T::Element first(T list); // error: [missing-typename]
 template <typename T> typename T::Element last(T list);
 template <typename T> struct List { using Element = T; List<T>::Element value; };
 """,
+    "names from a dependent base": """
+template <typename T> struct Base { T get() { return 0; } T get(int n) { return n; } T other() { return 0; } };
+template <typename T> struct Derived : Base<T> {
+    using Base<T>::get;
+    T get(int n) { return get() + this.other(); }
+    T wrong() { return other(); } // error: [undeclared-identifier]
+};
+int f(Derived<int> d) { return d.get(1); }
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

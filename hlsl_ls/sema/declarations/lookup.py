@@ -258,7 +258,7 @@ def require(checker: Checker, name: nodes.Name, accept: Filter | None, rule: Rul
     """The symbols that a name must have; if none, says so under `rule`."""
     if name.qualifier is None:
         found = unqualified(checker, name.text, accept)
-        if not found and name.text and not _may_be_inherited(checker):
+        if not found and name.text and not _may_be_inherited(checker, name.text):
             checker.report_misspelt(rule, name, f"{complaint} '{name.text}'", _names_in_scope(checker))
     else:
         container = resolve_container(checker, name.qualifier)
@@ -283,10 +283,12 @@ def _are_one_thing(found: Sequence[Symbol]) -> bool:
     return len(meanings) == 1
 
 
-def _may_be_inherited(checker: Checker) -> bool:
-    """A base that depends on a template's parameters is not searched, but one that failed might have been."""
+def _may_be_inherited(checker: Checker, text: str) -> bool:
+    """A base that depends on a template's parameters gives only what `using` names; one that failed, anything."""
     owners = (scope.owner for scope in checker.scope.outwards())
-    return not checker.in_pattern and any(owner is not None and owner.has_unknown_base for owner in owners)
+    return any(
+        owner.has_unknown_base and (not checker.in_pattern or text in owner.members) for owner in owners if owner
+    )
 
 
 def _describe(container: Container) -> str:

@@ -62,11 +62,14 @@ def declare_using(checker: Checker, node: nodes.Using) -> None:
         found = require(checker, name, _is_namespace, rules.UNDECLARED_IDENTIFIER, "no namespace is named")
     else:
         found = require(checker, name, None, rules.UNDECLARED_IDENTIFIER, "use of undeclared identifier")
+    owner = checker.scope.owner
     if not found:
+        if owner is not None:
+            # It may come from a base that depends on a template's parameters.
+            owner.members.setdefault(name.text, [])
         return
     checker.use(name.start, name.end, found[0])
     if not isinstance(found[0], Namespace):
-        owner = checker.scope.owner
         if owner is None:
             checker.enter(UsingDeclaration(name.text, place, checker.scope.namespace, list(found)))
         else:

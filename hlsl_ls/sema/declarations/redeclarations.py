@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 def declared_here(checker: Checker, text: str) -> Sequence[Symbol]:
     """What has this name in the current scope itself."""
     if checker.scope.parent is not None:
-        return [symbol for symbol in checker.scope.symbols.get(text, ()) if has_own_name(symbol)]
+        owner = checker.scope.owner
+        symbols = checker.scope.symbols.get(text, ())
+        return [symbol for symbol in symbols if has_own_name(symbol) and (owner is None or symbol.owner is owner)]
     found = declared_in(checker, checker.scope.namespace, text)
     builtin = find_builtin(text, checker.scope.namespace, checker.options)
     return [builtin, *found] if builtin is not None and _is_reserved(builtin) else found

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.sema.declarations.functions import same_signature
 from hlsl_ls.sema.declarations.lookup import is_tag, names_type, search
 from hlsl_ls.sema.declarations.modifiers import read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce
-from hlsl_ls.sema.symbols import TypeName
+from hlsl_ls.sema.symbols import Function, TypeName
 from hlsl_ls.sema.types import ERROR, EnumType, StructType, Type
 from hlsl_ls.syntax import nodes
 
@@ -95,7 +96,21 @@ def define_members(checker: Checker, struct: StructType, node: nodes.Struct) -> 
             else:
                 checker.declare(member)
     checker.buffer = buffer
+    if struct.base is not None:
+        _hide_overridden(struct)
     struct.is_complete = True
+
+
+def _hide_overridden(struct: StructType) -> None:
+    """Of the methods that `using` brings in from a base, drops those that the struct declares again."""
+    for symbols in struct.members.values():
+        own = [symbol for symbol in symbols if symbol.owner is struct and isinstance(symbol, Function)]
+        symbols[:] = [
+            symbol
+            for symbol in symbols
+            if symbol.owner is struct
+            or not (isinstance(symbol, Function) and any(same_signature(symbol, each) for each in own))
+        ]
 
 
 def _inherit(checker: Checker, struct: StructType, name: nodes.Name) -> None:
