@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
-from typing import Final
 
 from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.project.configuration import Configuration
 from hlsl_ls.project.engines import shaderlab, unity, unreal
-from hlsl_ls.project.kinds import is_header, stage_from_name
+from hlsl_ls.project.kinds import has_main, is_header, stage_from_name
 from hlsl_ls.project.layers import Contribution, Layer, mistake, read_if_possible
 from hlsl_ls.project.merging import fields_of, flags_of, merge
 from hlsl_ls.project.sources import settings
@@ -26,8 +24,6 @@ from hlsl_ls.source.text import SourceFile
 
 # (include name, includer, options) to a path.
 Finder = Callable[[str, str, Options], str | None]
-
-_MAIN: Final = re.compile(r"main\s*\(")
 
 
 def sets_target(layers: Sequence[Layer]) -> bool:
@@ -102,7 +98,7 @@ class Sources:
             found = self._find(name, includer, merge(base).options)
             return read_if_possible(self._files, found) if found else None
 
-        programs = shaderlab.programs(file, read)
+        programs = shaderlab.programs(file, is_unity, read)
         keywords = shaderlab.keyword_variants(programs if is_unity else ())
         variants = tuple(dict.fromkeys(name for source in (*reversed(sources), keywords) for name in source.variants))
         defaults = (source.default_variant for source in reversed(sources))
@@ -133,7 +129,7 @@ def _chosen_layers(source: Contribution, variant: str | None) -> list[Layer]:
 def _with_entry(options: Options, file: SourceFile) -> Options:
     """A target with no entry name means `main`. Set for a whole folder, it is only a hint to files without one."""
     if options.stage and options.stage is not Stage.LIBRARY and options.entry is None:
-        if _MAIN.search(file.text):
+        if has_main(file.text):
             options = options._replace(entry="main")
         elif options.compiler != "clang":
             options = options._replace(stage=None, stage_hint=options.stage)

@@ -1,4 +1,4 @@
-"""What a file's name says about it."""
+"""What a file's name, or a glance at its text, says about it."""
 
 import os
 import re
@@ -26,6 +26,10 @@ WATCHED_GLOBS: Final = (
     f"**/{{{CONFIG_NAME},{DATABASE_NAME},{FLAGS_NAME},package.json,manifest.json,.gitignore}}",
 )
 
+_SIGNS_OF_ENTRY: Final = ("SV_", "numthreads", "main(", "[shader", "NumThreads", "[Shader", "pragma kernel", "sv_")
+_MAIN: Final = re.compile(r"main(?<!\wmain)\s*\(")
+_TAIL: Final = 8192
+
 _STAGE_OF_WORD: Final = {
     **STAGE_OF_PREFIX,
     **{stage.value: stage for stage in STAGE_OF_PREFIX.values()},
@@ -52,6 +56,16 @@ def is_hlsl(path: str) -> bool:
 
 def is_header(path: str) -> bool:
     return path.lower().endswith(HEADER_SUFFIXES + SHARED_HEADER_SUFFIXES)
+
+
+def may_have_entry(text: str) -> bool:
+    # This runs on every edit. Entries come last, and a search for plain text is many times quicker than a pattern's.
+    end = text[-_TAIL:]
+    return any(sign in part for part in (end, text) for sign in _SIGNS_OF_ENTRY)
+
+
+def has_main(text: str) -> bool:
+    return any(_MAIN.search(part) for part in (text[-_TAIL:], text))
 
 
 def stage_from_name(path: str) -> Stage | None:

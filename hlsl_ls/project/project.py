@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, Final, NamedTuple
@@ -18,7 +17,7 @@ from hlsl_ls.project.gathering import Sources
 from hlsl_ls.project.graph import IncludeGraph
 from hlsl_ls.project.include_fix import IncludeFix, include_fix
 from hlsl_ls.project.inference import Guesses, Trial, badness
-from hlsl_ls.project.kinds import is_header, is_hlsl
+from hlsl_ls.project.kinds import is_header, is_hlsl, may_have_entry
 from hlsl_ls.project.layers import Layer, read_if_possible
 from hlsl_ls.project.merging import merge
 from hlsl_ls.project.paths import ancestors, distance, is_inside
@@ -27,7 +26,6 @@ from hlsl_ls.project.workspace import FileIndex, walk
 from hlsl_ls.source.text import SourceFile
 
 _MOST_INCLUDERS_TRIED: Final = 24
-_SIGN_OF_ENTRY: Final = re.compile(r"numthreads|\[\s*shader|main\s*\(|\)\s*:\s*\w+\s*\{|#\s*pragma\s+kernel", re.I)
 _IN_EDITOR: Final = Layer("editor", ("-D", "__INTELLISENSE__"))
 
 
@@ -164,7 +162,7 @@ class Project:
         if self._chosen_includers.get(path) or self._needs_includer.get(path):
             return True
         is_unity_header = path.lower().endswith(".hlsl") and self._sources.is_unity(path)
-        looks_like_header = is_header(path) or is_unity_header or not _SIGN_OF_ENTRY.search(file.text)
+        looks_like_header = is_header(path) or is_unity_header or not may_have_entry(file.text)
         return looks_like_header and not self._sources.has_own_target(file, self._folders_around(path))
 
     def _context_of(self, header: str) -> _Context | None:

@@ -29,6 +29,7 @@ _STAGE_OF_PRAGMA: Final = {
     "domain": Stage.DOMAIN,
     "kernel": Stage.COMPUTE,
 }
+_ENTRY_PRAGMA: Final = re.compile(rf"#[ \t]*pragma[ \t]+(?:{'|'.join(_STAGE_OF_PRAGMA)})")
 _KEYWORD_SET: Final = re.compile(
     r"(multi_compile|shader_feature)(_local)?(_(vertex|fragment|hull|domain|geometry|raytracing))?"
 )
@@ -114,7 +115,7 @@ def entry_layers(pragmas: Sequence[Pragma]) -> list[Layer]:
     return layers
 
 
-def programs(file: SourceFile, read: Reader) -> list[Program]:
+def programs(file: SourceFile, is_unity: bool, read: Reader) -> list[Program]:
     if file.path.lower().endswith(".shader"):
         return [
             Program(
@@ -122,7 +123,8 @@ def programs(file: SourceFile, read: Reader) -> list[Program]:
             )
             for regions, is_cg, mode in _blocks(file.text)
         ] or [Program((), False, [])]
-    pragmas = list(_pragmas(file, (0, len(file.text)), read, set())) if "pragma" in file.text else []
+    has_pragmas = is_unity or _ENTRY_PRAGMA.search(file.text)
+    pragmas = list(_pragmas(file, (0, len(file.text)), read, set())) if has_pragmas else []
     # Kernels that are given the same macros can be checked together.
     kernels: dict[tuple[str, ...], list[Pragma]] = {}
     for pragma in pragmas:

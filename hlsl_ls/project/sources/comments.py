@@ -19,12 +19,13 @@ _COMPILER: Final = re.compile(r"%(?:dxc|clang_cc1|clang_dxc|dxc_target)\s(.*?)(?
 
 def from_comments(file: SourceFile) -> Contribution:
     """Several such comments add up."""
-    return Contribution([_layer(file, match, match[1]) for match in _FLAGS.finditer(file.text)])
+    matches = _FLAGS.finditer(file.text) if "hlsl-ls:" in file.text else ()
+    return Contribution([_layer(file, match, match[1]) for match in matches])
 
 
 def from_run_lines(file: SourceFile) -> Contribution:
     layers = []
-    for match in _RUN.finditer(file.text):
+    for match in _RUN.finditer(file.text) if "RUN:" in file.text else ():
         if command := _COMPILER.search(_CONTINUATION.sub(" ", match[1])):
             layers.append(_layer(file, match, command[1].replace("%S", ".").replace("%s", "")))
     return alternatives(layers)
