@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from abc import abstractmethod
+from typing import TYPE_CHECKING, NamedTuple
 
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen.types import slots_of
@@ -10,7 +11,7 @@ from hlsl_ls.dxil.intrinsics.scalars import Scalars
 from hlsl_ls.dxil.intrinsics.site import is_signed
 from hlsl_ls.dxil.operations import Operand, operation_of
 from hlsl_ls.ir.errors import Unsupported
-from hlsl_ls.ir.types import DOUBLE, FLOAT, I32, I64, FloatType, Type
+from hlsl_ls.ir.types import DOUBLE, FLOAT, I32, I64, FloatType, StructType, Type, vector_type
 from hlsl_ls.ir.values import Constant, Effect, Instruction, Value, i32, undef
 from hlsl_ls.passes.storage import Choice, Flat, Storage
 from hlsl_ls.sema import types
@@ -19,9 +20,6 @@ from hlsl_ls.sema.layout import Packing, layout_of, stored_vectors
 if TYPE_CHECKING:
     from hlsl_ls.dxil.context import Context
     from hlsl_ls.passes.flatten import Flattener
-
-_STATUS_FIELD: Final = 4
-_ALL_CHANNELS: Final = 0b1111
 
 
 class Resource(NamedTuple):
@@ -43,7 +41,8 @@ def padded(values: Flat, count: int) -> list[Operand]:
 
 def mapped(on: Scalars, result: Value) -> Value:
     """Whether a read touched only mapped tiles. The validator lets nothing else look at its status."""
-    return on.op("CheckAccessFullyMapped", on.builder.extract_value(result, _STATUS_FIELD))
+    assert isinstance(result.type, StructType)
+    return on.op("CheckAccessFullyMapped", on.builder.extract_value(result, len(result.type.fields) - 1))
 
 
 def _split(on: Scalars, values: Flat) -> Flat:
@@ -71,9 +70,9 @@ class Element(Storage):
     resource: Resource
     results: list[Value] | None
 
+    @abstractmethod
     def coordinates(self) -> list[Operand]:
         """The three that an atomic operation takes."""
-        raise NotImplementedError
 
     def _read(self, on: Scalars, name: str, operands: list[Operand], scalar: Type, count: int) -> Flat:
         result = on.op(name, self.resource.handle(on), *operands, overload=scalar, pure=self.resource.is_read_only)
@@ -130,32 +129,55 @@ class Bytes(Element):
     def _word(self, scalar: Type) -> Type:
         """The type that the operation moves: minimum precision is stored in 32 bits, and 64 bits came in 6.3."""
         context = self.resource.context
-        if scalar.bits == 16 and not context.native_16_bit:
+        if scalar.bits == 16 and not context.native_16_bit and context.model >= (6, 2):
             return FLOAT if isinstance(scalar, FloatType) else I32
         return I32 if scalar.bits == 64 and context.model < (6, 3) else scalar
 
-    def _chunks(self, on: Scalars, word: Type, count: int) -> list[tuple[list[Operand], int, list[Operand]]]:
-        """For each operation: its address, its number of words, and the mask and alignment of a raw one."""
-        size = word.bits // 8
-        alignment = min(size, 4) if self.index is None else size
-        chunks: list[tuple[list[Operand], int, list[Operand]]] = []
+    def _alignment(self, word: Type) -> int:
+        return min(word.bits, 32 if self.index is None else 64) // 8
+
+    def _address_of_word(self, on: Scalars, word: Type, number: int) -> list[Operand]:
+        return self._moved(on, number * word.bits // 8, self.type)._address()
+
+    def _load_words(self, on: Scalars, word: Type, count: int) -> Flat:
+        """Four at a time, or from shader model 6.9 all at once."""
+        model = self.resource.context.model
+        if model >= (6, 9) and count > 1:
+            operands = [*self._address(), self._alignment(word)]
+            (vector,) = self._read(on, "RawBufferVectorLoad", operands, vector_type(word, count), 1)
+            return [on.builder.extract_element(vector, index) for index in range(count)]
+        words: Flat = []
         for start in range(0, count, 4):
-            length = min(count - start, 4)
-            address = self._moved(on, start * size, self.type)._address()
-            chunks.append((address, length, [(1 << length) - 1, alignment]))
-        return chunks
+            length, address = min(count - start, 4), self._address_of_word(on, word, start)
+            if model >= (6, 2):
+                words += self._read(on, "RawBufferLoad", [*address, _mask(length), self._alignment(word)], word, length)
+            else:
+                words += self._read(on, "BufferLoad", address, word, length)
+        return words
+
+    def _store_words(self, on: Scalars, words: Flat) -> None:
+        model, word, handle = self.resource.context.model, words[0].type, self.resource.handle(on)
+        if model >= (6, 9) and len(words) > 1:
+            vector: Value = undef(vector_type(word, len(words)))
+            for index, value in enumerate(words):
+                vector = on.builder.insert_element(vector, value, index)
+            on.op("RawBufferVectorStore", handle, *self._address(), vector, self._alignment(word))
+            return
+        for start in range(0, len(words), 4):
+            chunk = words[start : start + 4]
+            operands = [handle, *self._address_of_word(on, word, start), *padded(chunk, 4), _mask(len(chunk))]
+            if model >= (6, 2):
+                on.op("RawBufferStore", *operands, self._alignment(word))
+            else:
+                on.op("BufferStore", *operands)
 
     def load(self, flattener: Flattener, type: Type) -> Flat:
         if isinstance(self.type, types.StructType | types.ArrayType):
             return self.load_members(flattener, type)
         on, scalar = Scalars(flattener.builder), _number_type(flattener, type)
-        word, words = self._word(scalar), []
+        word = self._word(scalar)
         is_split = word.bits < scalar.bits
-        for address, length, shape in self._chunks(on, word, type.leaf_count * (1 + is_split)):
-            if self.resource.context.model >= (6, 2):
-                words += self._read(on, "RawBufferLoad", address + shape, word, length)
-            else:
-                words += self._read(on, "BufferLoad", address, word, length)
+        words = self._load_words(on, word, type.leaf_count * (1 + is_split))
         return _join(on, words, scalar) if is_split else [on.builder.convert(leaf, scalar, False) for leaf in words]
 
     def store(self, flattener: Flattener, type: Type, leaves: Flat) -> None:
@@ -166,11 +188,11 @@ class Bytes(Element):
         word, signed = self._word(scalar), is_signed(self.type)
         is_split = word.bits < scalar.bits
         words = _split(on, leaves) if is_split else [on.builder.convert(leaf, word, signed) for leaf in leaves]
-        is_raw = self.resource.context.model >= (6, 2)
-        for number, (address, length, shape) in enumerate(self._chunks(on, word, len(words))):
-            values = padded(words[number * 4 : number * 4 + length], 4)
-            operands = [self.resource.handle(on), *address, *values, *shape[: 1 + is_raw]]
-            on.op("RawBufferStore" if is_raw else "BufferStore", *operands)
+        self._store_words(on, words)
+
+
+def _mask(count: int) -> int:
+    return (1 << count) - 1
 
 
 def _number_type(flattener: Flattener, type: Type) -> Type:
@@ -230,7 +252,7 @@ class Texel(Element):
         on = Scalars(flattener.builder)
         # All four channels must be written, whatever the format.
         values = (_split(on, leaves) * 2 if leaves[0].type.bits == 64 else leaves + leaves[:1] * 3)[:4]
-        operands: list[Operand] = [*self.address(on), *values, _ALL_CHANNELS]
+        operands: list[Operand] = [*self.address(on), *values, _mask(4)]
         if self.level is not None:
             on.op("TextureStoreSample", *operands, self.level)
         else:

@@ -8,7 +8,6 @@ from typing import Final
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics.scalars import Scalars
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
-from hlsl_ls.dxil.operations import operation_of
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import I32, FloatType, array_type
 from hlsl_ls.ir.values import FALSE, Constant, Global, Value, zero
@@ -58,14 +57,9 @@ def _quad_vote(site: Site) -> Flat:
 
 
 def _is_helper_lane(site: Site) -> Flat:
-    if site.context.stage not in ("pixel", "library"):
-        return [FALSE]
-    if site.context.model >= (6, 6):
-        return [site.op("IsHelperLane")]
-    emitted = (operation_of(value) for block in site.builder.function.blocks for value in block.instructions)
-    if site.context.stage == "library" or any(operation and operation.name == "Discard" for operation in emitted):
-        raise Unsupported("IsHelperLane after a discard or in a library, before shader model 6.6", site.builder.place)
-    return [site.compare("icmp eq", site.op("Coverage"), 0)]
+    if site.context.stage == "library" and site.context.model < (6, 6):
+        raise Unsupported("IsHelperLane outside an entry before shader model 6.6", site.builder.place)
+    return [site.op("IsHelperLane") if site.context.stage in ("pixel", "library") else FALSE]
 
 
 def _fence(mode: int, site: Site) -> Flat:

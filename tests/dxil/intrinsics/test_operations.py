@@ -59,6 +59,22 @@ def test_a_matrix_in_a_byte_address_buffer_is_stored_by_its_orientation_but_load
     check("return bytes.Load<float2x2>(0)._m01;", "extractvalue …, 1")
 
 
+def test_shader_model_6_9_moves_whole_vectors():
+    body = "bytes.Store(0, bytes.Load<vector<float, 7> >(i));"
+    check(body, "rawBufferVectorLoad.v7f32(i32 303", "rawBufferVectorStore.v7f32(i32 304", profile="ps_6_9")
+
+
+def test_a_discarded_lane_is_a_helper_before_shader_model_6_6():
+    check(
+        "clip(v.x); return IsHelperLane();", "coverage", "store …@dx.ishelper", "store …@dx.ishelper", "discard", "load"
+    )
+
+
+def test_a_wave_operation_before_a_break_stays_in_its_loop():
+    body = "while (true) { if (WaveReadLaneFirst(i) == i) { v = WaveActiveSum(v.x); break; } } return v;"
+    check(body, "waveActiveOp", "@dx.break.cond", "br i1")
+
+
 def test_append_takes_its_index_from_the_counter():
     check("list.Append(v.xy);", "bufferUpdateCounter(i32 70, …, i8 1)", "rawBufferStore.f32(…, i8 3, i32 4)")
 
