@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hlsl_ls.dxil.module import Module
-from hlsl_ls.dxil.operations import HANDLE, Operation
+from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import I1, PointerType, TargetType, VectorType
 from hlsl_ls.ir.values import Argument, Block, Constant, Function, Instruction
@@ -47,8 +47,8 @@ def _type_fault(instruction: Instruction, allows_vectors: bool) -> str | None:
         return f"a value of type '{type}'"
     if isinstance(type, VectorType) and op != "call" and not (allows_vectors and op in _VECTOR_USERS):
         return "an operation on a whole vector"
-    if op in ("phi", "select") and (type is HANDLE or isinstance(type, PointerType)):
-        return "a run-time choice between handles or pointers"
+    if op in ("phi", "select") and isinstance(type, PointerType):
+        return "a run-time choice between pointers"
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Final
 
 from hlsl_ls.codegen.module import ModuleGenerator
@@ -40,16 +40,24 @@ def compile_entry(generator: ModuleGenerator, entry: Entry) -> Module:
 
 
 def compile_function(generator: ModuleGenerator, function: Function) -> Module:
-    """As a library would export it."""
-    return _compile(generator, Stage.LIBRARY, [], [generator.definition(function)])
+    """Much as a library would export it."""
+    return _compile(generator, Stage.LIBRARY, [], [generator.definition(function)], is_preview=True)
 
 
 def _compile(
-    generator: ModuleGenerator, stage: Stage, entries: Iterable[Entry], functions: Iterable[Function]
+    generator: ModuleGenerator,
+    stage: Stage,
+    entries: Sequence[Entry],
+    functions: Sequence[Function],
+    *,
+    is_preview: bool = False,
 ) -> Module:
     model = generator.options.shader_model
-    module = Module(Context(generator, max(model, _FIRST_LIBRARY_MODEL) if stage is Stage.LIBRARY else model), stage)
+    model = max(model, _FIRST_LIBRARY_MODEL) if stage is Stage.LIBRARY else model
+    module = Module(Context(generator, model, is_preview=is_preview), stage)
     builder = ModuleBuilder(module)
+    if functions and not is_preview:
+        builder.add_constructor(functions)
     for function in functions:
         builder.add_function(function)
     for entry in entries:

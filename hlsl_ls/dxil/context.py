@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hlsl_ls.dxil import markers
+from hlsl_ls.dxil.coherence import HeapCoherence
 from hlsl_ls.dxil.memory import Memory, RealTypes
 from hlsl_ls.dxil.resources import ResourceTable
 from hlsl_ls.dxil.shapes import shape_of
@@ -13,7 +14,7 @@ from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.values import Function, Global, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.storage import Storage
-from hlsl_ls.sema import symbols, tree, types
+from hlsl_ls.sema import symbols, types
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.module import ModuleGenerator
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 class Context:
     """One for a module. `stage` is that of the function being built: "library" if it is no entry."""
 
-    def __init__(self, generator: ModuleGenerator, model: tuple[int, int]) -> None:
+    def __init__(self, generator: ModuleGenerator, model: tuple[int, int], *, is_preview: bool = False) -> None:
+        # A function that is shown alone has callers that settle what it cannot: its resources, its loops' bounds.
+        self.is_preview = is_preview
         self.program = generator.program
         self.generator = generator
         self.options = generator.options
@@ -39,8 +42,7 @@ class Context:
         self.imports: dict[symbols.Function, Function] = {}
         # The real globals of groupshared structs that are not split up.
         self.whole_structs: dict[Global, Global] = {}
-        # For an element of a heap, that of the variable which it is assigned to.
-        self.coherence: dict[tree.HeapIndex, str] = {}
+        self.heap_coherence = HeapCoherence(generator)
 
     def use(self, builder: Builder, leaf: Value, type: types.ObjectType) -> Value:
         """The `%dx.types.Handle` that an operation takes, from the leaf that stands for a resource."""

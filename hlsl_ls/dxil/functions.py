@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from hlsl_ls.codegen.statics import reachable
 from hlsl_ls.dxil import work_graphs
 from hlsl_ls.dxil.clip_planes import ClipPlanes
 from hlsl_ls.dxil.context import Context
@@ -14,14 +13,12 @@ from hlsl_ls.dxil.legalize import legalize
 from hlsl_ls.dxil.linkage import Passing, linked_function, packed, passings, unpacked
 from hlsl_ls.dxil.mangling import function_name
 from hlsl_ls.dxil.memory import Memory, size_and_alignment
-from hlsl_ls.dxil.module import Module, Shader
+from hlsl_ls.dxil.module import Module, Shader, instructions
 from hlsl_ls.dxil.operations import emit
 from hlsl_ls.dxil.passing import from_memory, to_memory
-from hlsl_ls.dxil.resources import coherence_of
 from hlsl_ls.dxil.signatures import Signatures
 from hlsl_ls.dxil.stage_io import MeshIndices, PerVertex, stage_storage
 from hlsl_ls.dxil.target import DxilTarget, Stream
-from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import VOID, Type, pointer_type
 from hlsl_ls.ir.values import Function, Value
 from hlsl_ls.options.stages import Stage
@@ -29,7 +26,7 @@ from hlsl_ls.passes.flatten import Flattener
 from hlsl_ls.passes.pipeline import optimize
 from hlsl_ls.passes.storage import Flat, Storage
 from hlsl_ls.passes.variables import Banks
-from hlsl_ls.sema import symbols, tree, types
+from hlsl_ls.sema import symbols, types
 from hlsl_ls.sema.entries.flatten import per_vertex_type, signature_of
 from hlsl_ls.sema.entries.model import RAY_STAGES, Element, Entry, Role, Signature
 from hlsl_ls.sema.layout import Packing, layout_of
@@ -53,7 +50,7 @@ class ModuleBuilder:
         if entry.patch_constant:
             signatures.add(entry.patch_constant, shares_control_points=True)
         clip_planes = ClipPlanes(entry, signatures)
-        signatures.pack()
+        signatures.pack(optimally="-pack-optimized" in context.options.switches)
         source, constants = entry.function, None
         if entry.patch_constant:
             constants = Function(context.types.unique_name(function_name(entry.patch_constant.function)), VOID, [])
@@ -79,24 +76,33 @@ class ModuleBuilder:
         function.attributes.append("nounwind")
         _Body(self, function, source, Signatures(context.native_16_bit)).build_linked()
 
+    def add_constructor(self, exports: Sequence[symbols.Function]) -> None:
+        """It gives their first values to the statics that the exports share, when the library is loaded."""
+        context = self.module.context
+        context.stage = Stage.LIBRARY.value
+        initializer = context.generator.initializer(exports)
+        if initializer is None:
+            return
+        function = Function(initializer.name, VOID, [], linkage="internal", place=initializer.place)
+        flattener = Flattener(function, DxilTarget(context, is_library=True), context.generator.poll, banks=self.banks)
+        flattener.inline(initializer, [])
+        _finish(context, flattener, Signatures(context.native_16_bit))
+        if len(instructions(function)) > 1:
+            self.module.functions.append(function)
+            self.module.constructor = function
+
+
+def _finish(context: Context, flattener: Flattener, signatures: Signatures, result: Value | None = None) -> None:
+    function = flattener.function
+    flattener.builder.ret(result)
+    flattener.finish()
+    optimize(function, context.generator.poll)
+    legalize(function, signatures)
+    emulate_helper_lanes(function, context.model)
+
 
 def _mesh_payload(context: Context, parameter: symbols.Parameter) -> Type:
     return context.real_types.of(context.types.memory(parameter.declared_type), vectors=False)
-
-
-def _note_coherence(context: Context, source: symbols.Function) -> None:
-    """A heap's resource is coherent if the variable that receives it is."""
-    program = context.program
-    for symbol in reachable(program, [source]):
-        code: tree.Node | None = None
-        if isinstance(symbol, symbols.Variable) and isinstance(symbol.initializer, tree.HeapIndex):
-            context.coherence[symbol.initializer] = coherence_of(symbol)
-        elif isinstance(symbol, symbols.Function) and (body := program.body(symbol)):
-            is_coherent = (isinstance(use[2], symbols.Variable) and coherence_of(use[2]) for use in body.uses)
-            code = body.block if any(is_coherent) else None
-        for node in tree.walk(code) if code else ():
-            if isinstance(node, tree.Declare) and isinstance(node.initializer, tree.HeapIndex):
-                context.coherence[node.initializer] = coherence_of(node.variable)
 
 
 class _Body:
@@ -113,8 +119,6 @@ class _Body:
         self._flattener = Flattener(function, self._target, context.generator.poll, banks=owner.banks)
         self._builder = self._flattener.builder
         self._streams = 0
-        if context.model >= (6, 6):
-            _note_coherence(context, source)
 
     def _run(self, arguments: list[Flat | Storage]) -> Flat:
         generator = self._context.generator
@@ -127,11 +131,7 @@ class _Body:
         return result
 
     def _finish(self, result: Value | None = None) -> None:
-        self._builder.ret(result)
-        self._flattener.finish()
-        optimize(self._function, self._context.generator.poll)
-        legalize(self._function, self._signatures)
-        emulate_helper_lanes(self._function, self._context.model)
+        _finish(self._context, self._flattener, self._signatures, result)
         self._module.functions.append(self._function)
 
     def build_linked(self) -> None:
@@ -204,11 +204,9 @@ class _Body:
         if role is Role.MESH_PAYLOAD:
             pointer = emit(builder, "GetMeshPayload", overload=pointer_type(_mesh_payload(self._context, parameter)))
             return Memory(self._context.references, pointer)
-        if role in (Role.NODE_INPUT, Role.NODE_OUTPUT):
-            number = signature.parameters(role).index(parameter)
-            handle = work_graphs.port_handle(builder, parameter, number, is_input=role is Role.NODE_INPUT)
-            return self._given(passing, [handle])
-        raise Unsupported("a uniform parameter of an entry point", parameter.place)
+        number = signature.parameters(role).index(parameter)
+        handle = work_graphs.port_handle(builder, parameter, number, is_input=role is Role.NODE_INPUT)
+        return self._given(passing, [handle])
 
     def _value(self, signature: Signature, passing: Passing) -> Flat | Storage:
         type = self._context.types.memory(passing.type)

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.dxil import markers
+from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.markers import Heap, Origin, is_marker
 from hlsl_ls.dxil.module import Module, instructions
-from hlsl_ls.dxil.operations import RESOURCE_BINDING, RESOURCE_PROPERTIES, emit, operation_of
+from hlsl_ls.dxil.operations import HANDLE, RESOURCE_BINDING, RESOURCE_PROPERTIES, emit, operation_of
 from hlsl_ls.dxil.resource_types import library_symbol
 from hlsl_ls.dxil.resources import Resource, assign_registers, number_resources
 from hlsl_ls.dxil.shapes import Shape
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import VOID, ArrayType, StructType, member_type
-from hlsl_ls.ir.values import Aggregate, Constant, Function, Instruction, Undef, Value, constant, i32
+from hlsl_ls.ir.values import Aggregate, Constant, Function, Instruction, Undef, Value, constant, i32, undef
 from hlsl_ls.passes.control_flow import substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
 from hlsl_ls.passes.regions import root_of
@@ -35,8 +36,9 @@ def handle_of(value: Value) -> Handle | None:
 
 def resolve_handles(module: Module) -> None:
     """Also settles which resources the module has, and their registers."""
-    uses = {function: _origins(function) for function in module.functions}
-    used = {origin for origins in uses.values() for origin in origins.values() if isinstance(origin, Resource)}
+    uses = {function: _origins(function, module.context.is_preview) for function in module.functions}
+    references = (call for one in uses for call in instructions(one) if is_marker(call, markers.REFERENCE))
+    used = {reference.extra.detail for reference in references if isinstance(reference.extra.detail, Resource)}
     context = module.context
     module.resources = context.resources.in_order(used)
     number_resources(module.resources)
@@ -49,28 +51,32 @@ def resolve_handles(module: Module) -> None:
         _Rewriter(module, function, origins).run()
 
 
-def _origins(function: Function) -> dict[Instruction, Origin]:
-    return {call: _origin(call) for call in instructions(function) if is_marker(call, markers.USE)}
+def _origins(function: Function, is_preview: bool) -> dict[Instruction, Origin]:
+    guards = Guards(function)
+    return {call: _origin(call, guards, is_preview) for call in instructions(function) if is_marker(call, markers.USE)}
 
 
-def _origin(use: Instruction) -> Origin:
+def _origin(use: Instruction, guards: Guards, is_preview: bool) -> Origin:
     found: dict[Origin, Instruction] = {}
-    pending, seen = [use.operands[0]], set()
+    merges: set[Instruction] = set()
+    pending = [use.operands[0]]
     while pending:
         value = pending.pop()
-        if value in seen or isinstance(value, Undef | Constant):
+        if isinstance(value, Undef | Constant) or value in merges:
             continue
-        seen.add(value)
         if isinstance(value, Instruction) and is_marker(value, markers.REFERENCE):
             found.setdefault(value.extra.detail, value)
         elif isinstance(value, Instruction) and value.op in ("phi", "select"):
+            merges.add(value)
             pending += value.operands[value.op == "select" :]
         else:
             raise Unsupported("a resource that is kept in memory", use.place)
-    if len(found) == 1 and (markers.PASSED not in found or len(seen) == 1):
+    if len(found) == 1 and not (markers.PASSED in found and merges):
         return next(iter(found))
-    if not all(isinstance(origin, Resource) for origin in found):
-        raise Unsupported("a run-time choice that involves a heap's resource or a parameter", use.place)
+    if is_preview:
+        return markers.UNSETTLED
+    if not all(isinstance(origin, Resource) for origin in found) or guards.may_be_dead(use, merges):
+        raise Unsupported("this run-time choice between resources", use.place)
     raise ShaderError(_unresolved(use, found))
 
 
@@ -130,6 +136,24 @@ def _non_uniform_values(function: Function) -> set[Value]:
     return found
 
 
+def _carry_handles(origins: dict[Instruction, Origin]) -> set[Value]:
+    """Where a use is unsettled, the phis and selects before it choose between handles. Returns all that then does."""
+    carriers: set[Value] = set()
+    pending = [use.operands[0] for use, origin in origins.items() if origin is markers.UNSETTLED]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Instruction) and value not in carriers:
+            carriers.add(value)
+            if value.op != "call":
+                value.type = HANDLE
+                for at in range(value.op == "select", len(value.operands)):
+                    if not isinstance(value.operands[at], Instruction):
+                        value.operands[at] = undef(HANDLE)
+                    pending.append(value.operands[at])
+    origins.update((use, markers.UNSETTLED) for use in list(origins) if use.operands[0] in carriers)
+    return carriers
+
+
 class _Rewriter:
     """A handle with a constant index is created once, at the top of the function. Annotations stay at the uses."""
 
@@ -138,6 +162,7 @@ class _Rewriter:
         self._model = module.context.model
         self._function = function
         self._origins = origins
+        self._unsettled = _carry_handles(origins)
         self._non_uniform = _non_uniform_values(function)
         self._top = Builder(Function("", VOID, []))
         self._here = Builder(Function("", VOID, []))
@@ -149,36 +174,46 @@ class _Rewriter:
             code, block.instructions = block.instructions, []
             self._here.block = block
             for instruction in code:
+                self._here.place = self._top.place = instruction.place
                 if instruction in self._origins:
-                    self._here.place = self._top.place = instruction.place
-                    replacements[instruction] = self._handle(instruction)
-                elif (plain := _unmarked(instruction)) is not instruction:
-                    replacements[instruction] = plain
-                else:
+                    replacements[instruction] = self._handle(instruction, replacements)
+                elif not is_marker(instruction, markers.REFERENCE) and not is_marker(instruction, markers.NON_UNIFORM):
                     block.instructions.append(instruction)
+                elif instruction in self._unsettled:
+                    replacements[instruction] = self._plain_handle(instruction.extra.detail, instruction)
+                else:
+                    replacements[instruction] = _unmarked(instruction)
         if replacements:
             self._function.blocks[0].instructions[:0] = self._top.block.instructions
             substitute(self._function, replacements)
             remove_dead_code(self._function)
 
-    def _handle(self, use: Instruction) -> Value:
-        origin, shape = self._origins[use], use.extra.detail
-        index = _unmarked(use.operands[0])
-        non_uniform = use.operands[0] in self._non_uniform
+    def _handle(self, use: Instruction, replacements: dict[Value, Value]) -> Value:
+        origin, shape, reference = self._origins[use], use.extra.detail, use.operands[0]
+        if origin is markers.UNSETTLED:
+            handle = undef(HANDLE) if isinstance(reference, Undef) else replacements.get(reference, reference)
+        else:
+            handle = self._plain_handle(origin, reference)
         if isinstance(origin, Resource):
             shape = origin.shape
-            is_range = origin.count != 1 and not isinstance(index, Undef)
-            handle = self._bound(origin, index if is_range else i32(0), non_uniform and is_range)
-        elif isinstance(origin, Heap):
-            shape = shape._replace(coherence=origin.coherence) if shape and shape.is_writable else shape
-            handle = emit(self._here, "CreateHandleFromHeap", index, origin.holds_samplers, non_uniform)
-        else:
-            handle = index
+        elif isinstance(origin, Heap) and shape and shape.is_writable:
+            shape = shape._replace(coherence=origin.coherence)
         if shape is not None and self._model >= (6, 6):
             handle = emit(self._here, "AnnotateHandle", handle, _record(RESOURCE_PROPERTIES, *shape.words()))
         if isinstance(handle, Instruction):
             handle.detail = Handle(shape, origin)
         return handle
+
+    def _plain_handle(self, origin: Origin, reference: Value) -> Value:
+        index, non_uniform = _unmarked(reference), reference in self._non_uniform
+        if isinstance(origin, Heap):
+            return emit(self._here, "CreateHandleFromHeap", index, origin.holds_samplers, non_uniform)
+        if not isinstance(origin, Resource):
+            return index
+        is_outside = isinstance(index, Undef) or (isinstance(index, Constant) and index.value >= origin.count)
+        return self._bound(
+            origin, i32(0) if origin.count == 1 or is_outside else index, non_uniform and origin.count > 1
+        )
 
     def _bound(self, resource: Resource, index: Value, non_uniform: bool) -> Value:
         make = self._load if self._module.is_library else self._create

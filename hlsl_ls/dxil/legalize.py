@@ -7,12 +7,13 @@ from typing import Final
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil import markers
-from hlsl_ls.dxil.operations import emit, operation_of
+from hlsl_ls.dxil.control import Guards
+from hlsl_ls.dxil.operations import Operation, emit, operation_of
 from hlsl_ls.dxil.signatures import Signatures, Slot
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import VOID
-from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef, Value, undef
+from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef, Value, zero
 from hlsl_ls.passes.control_flow import substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
 from hlsl_ls.sema.entries.model import Interpolation
@@ -23,37 +24,65 @@ SIGNATURE_OF: Final = {
     **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), 1),
     **dict.fromkeys(("StorePatchConstant", "StorePrimitiveOutput", "LoadPatchConstant"), 2),
 }
+_UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
 _MOVES: Final = ("phi", "select", "load", "zext", "icmp ne")
 
 
 def legalize(function: Function, signatures: Signatures) -> None:
-    evaluations: dict[Value, Value] = {}
-    changed = False
+    _end_paths(function)
+    _resolve_evaluations(function, signatures)
+    _settle_undefined_stores(function)
+    _note_usage(function, signatures)
+
+
+def _end_paths(function: Function) -> None:
+    """`unreachable` follows each operation that does not return, and stands nowhere else."""
+    was_cut = False
     for block in function.blocks:
-        code: list[Instruction] = []
-        for instruction in block.instructions:
-            operation = operation_of(instruction)
-            if operation is None:
-                if markers.is_marker(instruction, markers.EVALUATION):
-                    evaluations[instruction] = instruction = _evaluation(instruction, signatures)
-                elif instruction.op == "unreachable":
-                    result = [] if function.result is VOID else [undef(function.result)]
-                    instruction = Instruction("ret", VOID, [*result], place=instruction.place)
-            elif operation.name.startswith("Store") and isinstance(instruction.operands[4], Undef):
-                continue
-            code.append(instruction)
-            if operation is not None and operation.memory == "nr":
-                code.append(Instruction("unreachable", VOID, [], place=instruction.place))
-                changed = True
-                break
-        block.instructions = code
-    if changed:
+        code = block.instructions
+        if code[-1].op == "unreachable":
+            code[-1].op, code[-1].operands = "ret", [] if function.result is VOID else [zero(function.result)]
+        for position, instruction in enumerate(code):
+            if instruction.op == "call" and "noreturn" in instruction.extra.attributes:
+                code[position + 1 :] = [Instruction("unreachable", VOID, [], place=instruction.place)]
+                was_cut = True
+    if was_cut:
         _drop_unreachable(function)
+        remove_dead_code(function)
+
+
+def _resolve_evaluations(function: Function, signatures: Signatures) -> None:
+    evaluations: dict[Value, Value] = {}
+    for block in function.blocks:
+        for position, instruction in enumerate(block.instructions):
+            if markers.is_marker(instruction, markers.EVALUATION):
+                evaluations[instruction] = block.instructions[position] = _evaluation(instruction, signatures)
     if evaluations:
         substitute(function, evaluations)
-    if changed or evaluations:
         remove_dead_code(function)
-    _note_usage(function, signatures)
+
+
+def undefined_stores(operation: Operation, call: Instruction) -> list[int]:
+    """The positions of the undefined values that a call writes to a UAV."""
+    if operation.name not in _UAV_STORES:
+        return []
+    first, mask = operation.position("value0"), call.operands[operation.position("mask")]
+    assert isinstance(mask, Constant)
+    return [first + at for at in range(4) if mask.value >> at & 1 and isinstance(call.operands[first + at], Undef)]
+
+
+def _settle_undefined_stores(function: Function) -> None:
+    """An undefined output is not written. Under a branch, DXC may find some value for a UAV: we take zero."""
+    guards = Guards(function)
+    for block in function.blocks:
+        for call in list(block.instructions):
+            if call.op != "call" or not isinstance(operation := call.extra.detail, Operation):
+                continue
+            if operation.name == "StoreOutput" and isinstance(call.operands[-1], Undef):
+                block.instructions.remove(call)
+            for position in undefined_stores(operation, call):
+                if guards.of(call):
+                    call.operands[position] = zero(call.operands[position].type)
 
 
 def _drop_unreachable(function: Function) -> None:

@@ -6,6 +6,7 @@ variables, phis and selects like any number, and what remains of it in the end i
 
 from __future__ import annotations
 
+from enum import Enum
 from functools import cache
 from typing import Any, Final
 
@@ -32,14 +33,14 @@ class Heap:
         self.coherence = coherence
 
 
-class Passed:
-    """A handle that a function gets from its caller. The reference's operand is that handle."""
+class Unknown(Enum):
+    PASSED = "a handle that the function gets from its caller, which is the reference's operand"
+    UNSETTLED = "one of several resources, in a function that is shown alone"
 
-    __slots__ = ()
 
-
-PASSED: Final = Passed()
-Origin = Resource | Heap | Passed
+PASSED: Final = Unknown.PASSED
+UNSETTLED: Final = Unknown.UNSETTLED
+Origin = Resource | Heap | Unknown
 
 
 def marker(name: str, result: Type, detail: Any = None) -> Function:

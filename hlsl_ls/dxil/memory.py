@@ -52,7 +52,7 @@ class RealTypes:
     """The named structs of one module."""
 
     def __init__(self) -> None:
-        self._structs: dict[tuple[Type, bool], StructType] = {}
+        self._structs: dict[tuple[StructType, bool], StructType] = {}
         self._named: dict[str, list[StructType]] = {}
 
     def of(self, type: Type, *, vectors: bool = True) -> Type:
@@ -67,6 +67,10 @@ class RealTypes:
                 self._structs[type, vectors] = self.struct(type.name, fields)
             return self._structs[type, vectors]
         return object_type(type) if isinstance(type, TargetType) else type
+
+    def kept_whole(self) -> list[tuple[object, StructType]]:
+        """Each struct that keeps its vectors, after its HLSL type."""
+        return [(type.detail, real) for (type, vectors), real in self._structs.items() if vectors]
 
     def struct(self, name: str, fields: list[Type]) -> StructType:
         """A number is added to the name if another struct has it."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from hlsl_ls import __version__
+from hlsl_ls.codegen.types import slots_of
 from hlsl_ls.dxil.flags import Flag
 from hlsl_ls.dxil.linkage import passings
 from hlsl_ls.dxil.metadata_nodes import Metadata, byte, function_pointer, tagged, text
@@ -19,13 +20,15 @@ from hlsl_ls.dxil.view_id import ViewIdState
 from hlsl_ls.ir.types import quoted
 from hlsl_ls.ir.values import Function
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.sema import symbols
+from hlsl_ls.sema import symbols, types
 
 VALIDATOR_VERSION: Final = (1, 10)
 _FLAGS_TAG: Final = 0
 _BINDING_SPACE_TAG: Final = 5
 _STAGE_TAG: Final = 8
 _FUNCTION_ANNOTATIONS_TAG: Final = 1
+_PAYLOAD_TAG: Final = 0
+_PAYLOAD_STAGES: Final = ("caller", "closesthit", "miss", "anyhit")
 _IN, _OUT, _INOUT = range(3)
 
 
@@ -42,6 +45,8 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
         annotated = [*module.functions, *module.context.imports.values()]
         pairs = (part for one in annotated for part in (function_pointer(one), _annotation(one)))
         yield "dx.typeAnnotations", [(_FUNCTION_ANNOTATIONS_TAG, *pairs)]
+    if payloads := _payload_annotations(module):
+        yield "dx.dxrPayloadAnnotations", [(_PAYLOAD_TAG, *payloads)]
     if view_id:
         words = view_id.words()
         values = ", ".join(f"i32 {(word + 2**31) % 2**32 - 2**31}" for word in words)
@@ -65,6 +70,27 @@ def _annotation(function: Function) -> Metadata:
         passed = [passing for passing in passings(function.detail) if not passing.is_stage_object]
         directions += [_INOUT if one.is_in and one.is_out else _OUT if one.is_out else _IN for one in passed]
     return tuple((direction, (), ()) for direction in directions)
+
+
+def _payload_annotations(module: Module) -> list[Metadata]:
+    """For each payload in use that has qualifiers: the struct, and which stages may read and write each field."""
+    qualifiers = module.context.options.payload_qualifiers
+    if not (module.context.model >= (6, 7) if qualifiers is None else qualifiers):
+        return []
+    annotations: list[Metadata] = []
+    for source, struct in module.context.real_types.kept_whole():
+        if isinstance(source, types.StructType) and source.symbol.annotations.attribute("raypayload"):
+            fields = slots_of(source).members
+            annotations += (f"{struct} undef", tuple((_PAYLOAD_TAG, _access_bits(field)) for field in fields))
+    return annotations
+
+
+def _access_bits(field: symbols.Field | types.StructType) -> int:
+    access = field.annotations.payload_access if isinstance(field, symbols.Field) else None
+    if access is None:
+        return 0
+    bits = ((stage in access.read) | (stage in access.write) << 1 for stage in _PAYLOAD_STAGES)
+    return sum(pair << 4 * at for at, pair in enumerate(bits))
 
 
 def _entry(module: Module, shader: Shader, flags: Flag, resources: Metadata) -> Metadata:

@@ -37,6 +37,8 @@ class Module:
         self.context = context
         self.stage = stage
         self.functions: list[Function] = []
+        # Runs when a library is loaded.
+        self.constructor: Function | None = None
         self.shaders: list[Shader] = []
         self.resources: list[Resource] = []
         # In a library, the global that stands for each resource.

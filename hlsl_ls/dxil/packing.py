@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from hlsl_ls.builtins.semantics import Interpretation
 
@@ -16,6 +17,13 @@ _RANKS = {
     Interpretation.TESS_FACTOR: 1,
     Interpretation.CLIP_CULL: 1,
     Interpretation.GENERATED: 2,
+}
+_TURNS = {
+    Interpretation.ARBITRARY: 2,
+    Interpretation.SYSTEM_VALUE: 3,
+    Interpretation.TESS_FACTOR: 3,
+    Interpretation.CLIP_CULL: 4,
+    Interpretation.GENERATED: 5,
 }
 _NEVER_INDEXED = (Interpretation.SYSTEM_VALUE, Interpretation.GENERATED)
 _CONTINUES_UP, _CONTINUES_DOWN = 1, 2
@@ -129,8 +137,47 @@ def pack_tightly(elements: Iterable[Packable]) -> None:
         if element.interpretation is Interpretation.CLIP_CULL:
             distances.place(element)
         elif element.takes_place:
-            indexed_factor = element.interpretation is Interpretation.TESS_FACTOR and element.rows > 1
-            grid.place(element, first_column=_COLUMNS - 1 if indexed_factor else 0)
+            grid.place(element, first_column=_first_column(element))
+
+
+def pack_optimally(elements: Iterable[Packable]) -> None:
+    """Under `-pack-optimized`: by kind and largest first, so both stages must declare just the same."""
+    grid = _Grid(ROW_COUNT)
+    placed = (element for element in elements if element.takes_place)
+    ordered = sorted(placed, key=lambda one: (_turn(one), one.interpolation, -one.rows, -one.columns))
+    for _, group in groupby(ordered, _turn):
+        members = list(group)
+        if members[0].interpretation is Interpretation.CLIP_CULL:
+            _place_distances(grid, members)
+            continue
+        for element in members:
+            grid.place(element, first_column=_first_column(element))
+
+
+def _place_distances(grid: _Grid, distances: list[Packable]) -> None:
+    """They are packed among themselves first; each row that they fill, or both if one spans them, moves as a block."""
+    inner = _Grid(_CLIP_ROWS)
+    fitting = [element for element in distances if inner.place(element)]
+    spans = any(element.rows > 1 for element in fitting)
+    for block in [fitting] if spans else [[one for one in fitting if one.row == row] for row in range(_CLIP_ROWS)]:
+        if block:
+            width, first = max(element.column + element.columns for element in block), block[0]
+            outline = Packable(first.interpretation, 1 + spans, width, first.interpolation, first.bits)
+            is_placed = grid.place(outline)
+            for element in block:
+                element.row = outline.row + (element.row if spans else 0) if is_placed else -1
+                element.column += outline.column
+
+
+def _turn(element: Packable) -> int:
+    if _first_column(element):
+        return 1
+    is_whole = element.columns == _COLUMNS and element.interpretation is not Interpretation.CLIP_CULL
+    return 0 if is_whole else _TURNS[element.interpretation]
+
+
+def _first_column(element: Packable) -> int:
+    return _COLUMNS - 1 if element.interpretation is Interpretation.TESS_FACTOR and element.rows > 1 else 0
 
 
 def pack_by_rows(elements: Sequence[Packable]) -> None:

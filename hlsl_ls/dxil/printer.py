@@ -9,7 +9,7 @@ from hlsl_ls.dxil.handles import handle_of
 from hlsl_ls.dxil.header import header_lines
 from hlsl_ls.dxil.memory import size_and_alignment
 from hlsl_ls.dxil.metadata import named_metadata
-from hlsl_ls.dxil.metadata_nodes import Distinct, MetadataTable, text
+from hlsl_ls.dxil.metadata_nodes import Distinct, MetadataTable, function_pointer, text
 from hlsl_ls.dxil.module import Module, globals_of, instructions
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.resource_types import symbol_type
@@ -59,6 +59,10 @@ class DxilPrinter(Printer):
         self._paragraph([f"{struct} = type {struct.body}" for struct in self._structs(code, callees, variables)])
         for variable in variables:
             self._global(variable)
+        if module.constructor:
+            record = "{ i32, void ()*, i8* }"
+            first = f"{record} {{ i32 65535, {function_pointer(module.constructor)}, i8* null }}"
+            self.write(f"@llvm.global_ctors = appending global [1 x {record}] [{first}]")
         for number, function in enumerate([*module.functions, *callees]):
             if number or variables:
                 self.write()
@@ -78,6 +82,7 @@ class DxilPrinter(Printer):
         used += (instruction.extra for instruction in code if instruction.op == "alloca")
         for function in (*module.functions, *callees):
             used += (function.result, *(parameter.type for parameter in function.parameters))
+        used += (struct for _, struct in module.context.real_types.kept_whole() if module.is_library)
         return named_structs([*used, *(symbol_type(module.context, resource) for resource in module.resources)])
 
     def _alignment(self, type: Type) -> int:

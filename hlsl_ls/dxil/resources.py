@@ -21,7 +21,7 @@ from hlsl_ls.source.places import Place
 # As a count it means that there is no bound, and as a register or space that none is assigned.
 UNBOUNDED: Final = 0xFFFFFFFF
 _COHERENCE: Final = ("globallycoherent", "reordercoherent")
-# The fields, and the indices into arrays of structs, that lead from a variable to a resource.
+# The fields, and the indices, that lead from a variable to a resource.
 Path = tuple[Field | int, ...]
 
 
@@ -163,7 +163,7 @@ def _object_at(variable: Variable, path: Path) -> Resource:
         register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
     name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])
     resource = Resource(name, variable, shape, register)
-    resource.type = type = holder.declared_type
+    resource.type = type = object if path else holder.declared_type
     while isinstance(type, types.ArrayType):
         resource.count = min(resource.count * type.length, UNBOUNDED) if type.length else UNBOUNDED
         type = type.element

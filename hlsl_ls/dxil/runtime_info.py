@@ -21,8 +21,11 @@ def runtime_info(module: Module, shader: Shader, flags: Flag) -> Iterator[str]:
     yield from ("Pipeline Runtime Information: ", "", "PSVRuntimeInfo:", f"{entry.stage.title} Shader")
     yield from _stage_facts(module, shader)
     waves = entry.attribute("wavesize")
-    yield f"MinimumExpectedWaveLaneCount: {waves.integer() if waves else 0}"
-    yield f"MaximumExpectedWaveLaneCount: {waves.integer(1, waves.integer()) if waves else 0xFFFFFFFF}"
+    least, most = (waves.integer(), waves.integer(1, waves.integer())) if waves else (0, 0xFFFFFFFF)
+    if least == most:
+        yield f"WaveSize={least}"
+    else:
+        yield from (f"MinimumExpectedWaveLaneCount: {least}", f"MaximumExpectedWaveLaneCount: {most}")
     yield f"UsesViewID: {str(Flag.VIEW_ID in flags).lower()}"
     for name, slots in zip(("Input", "Output", "PatchConstOrPrim"), signatures, strict=True):
         yield f"Sig{name}Elements: {len(slots)}"

@@ -8,7 +8,7 @@ from typing import Final
 from hlsl_ls.builtins.semantics import Interpretation, Point
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
-from hlsl_ls.dxil.packing import ROW_COUNT, Packable, pack_by_rows, pack_tightly
+from hlsl_ls.dxil.packing import ROW_COUNT, Packable, pack_by_rows, pack_optimally, pack_tightly
 from hlsl_ls.dxil.shapes import Component, component_of
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.sema.entries.model import Element, Signature
@@ -83,7 +83,8 @@ class Signatures:
             self._slots[id(element)] = made
             slots += made
 
-    def pack(self) -> None:
+    def pack(self, *, optimally: bool) -> None:
+        pack_stream = pack_optimally if optimally else pack_tightly
         for slots in self:
             point = slots[0].element.point if slots else None
             if point is Point.VERTEX_IN:
@@ -94,7 +95,7 @@ class Signatures:
                         slot.row, slot.column = slot.numbers[0], 0
             else:
                 for stream in {slot.element.stream for slot in slots}:
-                    pack_tightly(slot for slot in slots if slot.element.stream == stream)
+                    pack_stream(slot for slot in slots if slot.element.stream == stream)
             for slot in slots:
                 if slot.takes_place and not 0 <= slot.row <= ROW_COUNT - slot.rows:
                     message = f"no room is left for '{slot.name}' among the {slot.element.point.description}s"

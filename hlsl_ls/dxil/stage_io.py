@@ -12,7 +12,7 @@ from hlsl_ls.dxil.signatures import Signatures
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import FLOAT, I32, ArrayType, SequenceType, StructType, Type
-from hlsl_ls.ir.values import Constant, Undef, Value, constant, i32, undef
+from hlsl_ls.ir.values import Constant, Value, constant, i32, undef
 from hlsl_ls.passes.storage import Flat, Storage, choose
 from hlsl_ls.sema import types
 from hlsl_ls.sema.entries.model import Element
@@ -108,7 +108,7 @@ class _Varying(Storage):
         at, builder = self._at, flattener.builder
         if isinstance(type, SequenceType | StructType):
             self.store_members(flattener, type, leaves)
-        elif not at.elements or isinstance(leaves[0], Undef):
+        elif not at.elements:
             return
         elif isinstance(at.column, Constant):
             self._write(builder, at.elements[0], at.column.value, leaves[0])

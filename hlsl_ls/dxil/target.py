@@ -91,7 +91,7 @@ class DxilTarget:
             result = contents_storage(context, flat(arguments[0])[0], node.base.type)
         elif isinstance(node, tree.HeapIndex):
             index = builder.convert(flat(arguments[0])[0], I32, False)
-            result = [context.references.to_heap(builder, index, node.samplers, context.coherence.get(node, ""))]
+            result = [context.references.to_heap(builder, index, node.samplers, context.heap_coherence.of(node))]
         elif isinstance(call.extra.detail, symbols.Function):
             result = self._external(flattener, call.extra.detail, arguments)
         return lower_call(context, flattener, call, arguments) if result is None else result

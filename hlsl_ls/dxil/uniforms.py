@@ -40,7 +40,7 @@ class _Root(NamedTuple):
 
 
 class _Index(NamedTuple):
-    """A step into an array of structs."""
+    """A step into an array that lies in a struct, or holds structs."""
 
     value: Value
     length: int
@@ -82,7 +82,7 @@ class _Uniform(Storage):
         index = builder.convert(index, I32, False)
         if isinstance(type, types.ArrayType):
             at = self._step(builder, index)
-            if holds_resources(type) and isinstance(types.innermost(type), types.StructType):
+            if holds_resources(type) and (at.path or isinstance(types.innermost(type), types.StructType)):
                 at = at._replace(path=(*at.path, _Index(index, type.length or 1)))
             elif holds_resources(type):
                 first = builder.binary("mul", at.element, i32(type.length or 0))
@@ -140,7 +140,7 @@ class _Uniform(Storage):
         return leaves
 
     def _resource(self, flattener: Flattener, settled: Path) -> Value:
-        """In an array of structs, each element has resources of its own."""
+        """Such an array is no range: each of its elements has resources of its own."""
         context, variable = self._root.context, self._root.variable
         if variable is None or not is_resource(self._type):
             raise Unsupported(f"a '{self._type}' in a constant buffer", flattener.builder.place)

@@ -7,14 +7,17 @@ from typing import Final, NoReturn
 from hlsl_ls.builtins.semantics import Interpretation
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
+from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.flags import takes_derivatives
 from hlsl_ls.dxil.intrinsics import check_operands
-from hlsl_ls.dxil.module import Module, Shader
+from hlsl_ls.dxil.legalize import undefined_stores
+from hlsl_ls.dxil.module import Module, Shader, instructions
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.properties import payload_size
 from hlsl_ls.dxil.shapes import Kind
-from hlsl_ls.ir.errors import ShaderError
-from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef
+from hlsl_ls.ir.errors import ShaderError, Unsupported
+from hlsl_ls.ir.types import I64
+from hlsl_ls.ir.values import Block, Function, Instruction
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.source.places import Place
 
@@ -22,7 +25,7 @@ _GROUPSHARED_BYTES: Final = 32 * 1024
 _MESH_GROUPSHARED_BYTES: Final = 28 * 1024
 _CONSTANT_BUFFER_BYTES: Final = 64 * 1024
 _MESH_PAYLOAD_BYTES: Final = 16 * 1024
-_UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
+_FIRST_ATOMIC_64_MODEL: Final = (6, 6)
 _MESH_OUTPUTS: Final = ("StoreVertexOutput", "StorePrimitiveOutput", "EmitIndices")
 
 
@@ -32,13 +35,11 @@ def _reject(rule: Rule, place: Place | None, message: str) -> NoReturn:
 
 def validate(module: Module) -> None:
     """Raises the first error."""
+    if "-Vd" in module.context.options.switches:
+        return
     stages = {function: shader.entry.stage for shader in module.shaders for function in shader.functions}
     for function in module.functions:
-        for operation, call in module.calls(function):
-            _check_availability(operation, call, stages.get(function), module.context.model)
-            if operation.name in _UAV_STORES:
-                _check_stored_values(operation, call)
-        check_operands(function, module.context.model)
+        _check_code(module, function, stages.get(function))
     _check_resources(module)
     for shader in module.shaders:
         _check_outputs(shader)
@@ -48,22 +49,31 @@ def validate(module: Module) -> None:
             _check_mesh_calls(module, shader)
 
 
-def _check_availability(operation: Operation, call: Instruction, stage: Stage | None, model: tuple[int, int]) -> None:
+def _check_code(module: Module, function: Function, stage: Stage | None) -> None:
+    guards, model = Guards(function), module.context.model
+    for operation, call in module.calls(function):
+        if problem := _unavailable(operation, call, stage, model):
+            if guards.may_be_dead(call):
+                raise Unsupported(f"this, unless it never runs: {problem}", call.place)
+            _reject(rules.OPERATION_UNAVAILABLE, call.place, problem)
+        if undefined_stores(operation, call):
+            _reject(rules.UNDEFINED_VALUE, call.place, "this writes a value that was never assigned")
+    if model < _FIRST_ATOMIC_64_MODEL:
+        for atomic in instructions(function):
+            if atomic.op.startswith(("atomicrmw", "cmpxchg")) and atomic.operands[-1].type is I64:
+                _reject(rules.OPERATION_UNAVAILABLE, atomic.place, "a 64-bit atomic operation needs shader model 6.6")
+    check_operands(function, model)
+
+
+def _unavailable(operation: Operation, call: Instruction, stage: Stage | None, model: tuple[int, int]) -> str | None:
     needed = operation.model
     if stage is not None and operation.stages and stage.value not in operation.stages:
-        _reject(rules.OPERATION_UNAVAILABLE, call.place, f"{operation.name} is not available in {stage.value} shaders")
+        return f"{operation.name} is not available in {stage.value} shaders"
     if stage not in (None, Stage.PIXEL) and takes_derivatives(operation):
         needed = max(needed, (6, 6))
-    if model < needed:
-        message = f"{operation.name} needs shader model {needed[0]}.{needed[1]} here"
-        _reject(rules.OPERATION_UNAVAILABLE, call.place, message)
-
-
-def _check_stored_values(operation: Operation, call: Instruction) -> None:
-    first, mask = operation.position("value0"), call.operands[operation.position("mask")]
-    assert isinstance(mask, Constant)
-    if any(isinstance(call.operands[first + at], Undef) for at in range(4) if mask.value >> at & 1):
-        _reject(rules.UNDEFINED_VALUE, call.place, "this writes a value that was never assigned")
+    if operation.name.startswith("Atomic") and call.type is I64:
+        needed = _FIRST_ATOMIC_64_MODEL
+    return f"{operation.name} needs shader model {needed[0]}.{needed[1]} here" if model < needed else None
 
 
 def _check_resources(module: Module) -> None:

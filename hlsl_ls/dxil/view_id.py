@@ -6,16 +6,16 @@ then a bit for each input, then one for each patch constant that is read.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from hlsl_ls.dxil.control import controllers_of
 from hlsl_ls.dxil.legalize import SIGNATURE_OF, slot_of
 from hlsl_ls.dxil.module import Module, Shader
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.packing import ROW_COUNT
 from hlsl_ls.dxil.signatures import Slot
-from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Value
+from hlsl_ls.ir.values import Constant, Function, Instruction, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.regions import root_of
 
@@ -80,33 +80,6 @@ def view_id_state(module: Module) -> ViewIdState | None:
     return state if any(state.words()) else None
 
 
-def _controllers(function: Function) -> dict[Block, list[Block]]:
-    """For each block, those whose branch decides whether it runs."""
-    blocks = function.blocks
-    bits = {block: 1 << number for number, block in enumerate(blocks)}
-    unavoidable = dict.fromkeys(blocks, -1)
-    changed = True
-    while changed:
-        changed = False
-        for block in reversed(blocks):
-            after = -1 if block.successors else 0
-            for successor in block.successors:
-                after &= unavoidable[successor]
-            changed |= unavoidable[block] != after | bits[block]
-            unavoidable[block] = after | bits[block]
-    controllers = defaultdict(list)
-    for block in blocks:
-        decided = 0
-        for successor in block.successors:
-            decided |= unavoidable[successor]
-        decided &= ~(unavoidable[block] & ~bits[block]) & ((1 << len(blocks)) - 1)
-        while decided and len(block.successors) > 1:
-            lowest = decided & -decided
-            controllers[blocks[lowest.bit_length() - 1]].append(block)
-            decided ^= lowest
-    return controllers
-
-
 class _Flow:
     """Spreads sources along operands, through memory, and from branches to what they control."""
 
@@ -117,7 +90,7 @@ class _Flow:
         self._sources: dict[Value, int] = {}
 
     def run(self) -> None:
-        controllers, sources = _controllers(self._function), self._sources
+        controllers, sources = controllers_of(self._function), self._sources
         order = {block: number for number, block in enumerate(self._function.blocks)}
         loops = any(order[target] <= order[block] for block in order for target in block.successors)
         before: dict[Value, int] | None = None
