@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Final
 
-_PLAIN_NAME = re.compile(r"[-A-Za-z$._][-\w$.]*", re.ASCII)
+_PLAIN_NAME = re.compile(r"[-A-Za-z._][-\w.]*", re.ASCII)
 
 
 def quoted(name: str) -> str:

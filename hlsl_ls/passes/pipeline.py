@@ -16,14 +16,15 @@ from hlsl_ls.passes.variables import PRIVATE
 _MOST_ROUNDS: Final = 8
 
 
-def optimize(function: Function, poll: Callable[[], None] | None = None) -> None:
-    """Raises `ShaderError` for a loop that must be unrolled and cannot be."""
+def optimize(function: Function, poll: Callable[[], None] | None = None, must_unroll: bool = True) -> None:
+    """With `must_unroll`, raises `ShaderError` for an `[unroll]` loop that has no bound."""
     order_blocks(function)
     remove_dead_code(function)
     hoist_constant_tables(function)
     if len(function.blocks) > 1:
         _simplify_until_stable(function, poll)
-        check_unrolling(function)
+        if must_unroll:
+            check_unrolling(function)
         if remove_dead_loops(function):
             _simplify_until_stable(function, poll)
     remove_dead_code(function)
