@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.ide.markup import Block, Table, Text
 from hlsl_ls.options.options import Options
@@ -19,7 +17,7 @@ def buffer_packing(buffer: Buffer, options: Options) -> Packing:
 
 
 def layout_of_buffer(buffer: Buffer, options: Options) -> Layout:
-    return buffer_layout(buffer.members, buffer_packing(buffer, options))
+    return buffer_layout(buffer.members, buffer_packing(buffer, options), options.native_16_bit)
 
 
 def buffer_table(buffer: Buffer, options: Options) -> list[Block]:
@@ -68,24 +66,23 @@ def packoffset(offset: int) -> str:
 
 
 def tighter_order(buffer: Buffer, options: Options) -> list[Variable] | None:
-    """The members in an order that needs fewer rows, or leaves fewer holes, if this finds one."""
-    packing = buffer_packing(buffer, options)
+    """The members in an order that takes less room, if first-fit packing finds one."""
     if any(member.annotations.packoffset or member.annotations.register for member in buffer.members):
         return None
+
+    def size(*members: Variable) -> int:
+        return buffer_layout(members, buffer_packing(buffer, options), options.native_16_bit).size
+
     rows: list[list[Variable]] = []
-    for member in sorted(buffer.members, key=lambda member: -layout_of(member.declared_type, packing).size):
-        row = next((row for row in rows if _rows([*row, member], packing) == _rows(row, packing)), None)
+    for member in sorted(buffer.members, key=size, reverse=True):
+        row = next((row for row in rows if size(*row, member) <= round_up(size(*row), ROW)), None)
         if row is None:
             rows.append([member])
         else:
             row.append(member)
-    rows.sort(key=lambda row: -buffer_layout(row, packing).size % ROW)  # The emptiest row last, where it pads nothing.
+    rows.sort(key=lambda row: -size(*row) % ROW)  # The emptiest row last, where it pads nothing.
     order = [member for row in rows for member in row]
-    return order if buffer_layout(order, packing).size < buffer_layout(buffer.members, packing).size else None
-
-
-def _rows(members: Sequence[Variable], packing: Packing) -> int:
-    return round_up(buffer_layout(members, packing).size, ROW)
+    return order if size(*order) < size(*buffer.members) else None
 
 
 def _struct_layouts(struct: StructType, options: Options) -> tuple[Layout, Layout]:

@@ -138,18 +138,22 @@ class Search:
 
     def widen(self, workspace: Workspace, word: str) -> None:
         """Take in the shaders that mention a word, and that could see what has been found so far."""
-        homes = {found.key[0] for found in self.occurrences() if found.is_declaration} - {COMMAND_LINE}
-        is_universal = not homes or self._is_universal
-        seeing = homes.union(*map(workspace.project.dependents, homes))
-        known = {(snapshot.unit.file.path, snapshot.options) for snapshot in self.snapshots}
-        for path in workspace.paths_with_word(word):
-            if not is_universal and workspace.project.configure(path).root not in seeing and path not in seeing:
-                continue
-            for snapshot in workspace.snapshots(path):
-                if (key := (snapshot.unit.file.path, snapshot.options)) not in known:
-                    known.add(key)
-                    self.snapshots.append(snapshot)
-                    self._all.append(self._in_unit(snapshot))
+        waiting = list(workspace.paths_with_word(word))
+        seeing: set[str] = set()
+        while homes := {found.key[0] for found in self.occurrences()} - seeing - {COMMAND_LINE}:
+            seeing |= homes.union(*map(workspace.project.dependents, homes))
+            for path in list(waiting):
+                workspace.poll()
+                if self._is_universal or path in seeing or workspace.configuration(path).root in seeing:
+                    waiting.remove(path)
+                    self._add(workspace.snapshots(path))
+
+    def _add(self, snapshots: list[Snapshot]) -> None:
+        for snapshot in snapshots:
+            root, options = snapshot.unit.file.path, snapshot.options
+            if all(known.unit.file.path != root or known.options != options for known in self.snapshots):
+                self.snapshots.append(snapshot)
+                self._all.append(self._in_unit(snapshot))
 
     def by_unit(self) -> list[list[Occurrence]]:
         """For each of `snapshots`, what is linked to the thing asked for by a chain of shared tokens."""

@@ -14,6 +14,7 @@ from hlsl_ls.ide.spots import Kind, Spot, spot_at
 from hlsl_ls.preprocess.events import Definition, Include
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.declarations import lookup
+from hlsl_ls.sema.expressions import concrete_type
 from hlsl_ls.sema.results import Body, Declared
 from hlsl_ls.sema.symbols import Symbol
 from hlsl_ls.sema.types import Type
@@ -138,7 +139,7 @@ def _in_piece(snapshot: Snapshot, view: PieceView, at: int, word: str) -> Refere
         if view.text[:at].rstrip().endswith("."):
             for node in expressions_at(result, at):
                 if isinstance(node, tree.Swizzle) and node.base.end <= at:
-                    return Components(word, node.type, node.base.type)
+                    return Components(word, concrete_type(node.type), concrete_type(node.base.type))
     return None
 
 

@@ -75,7 +75,7 @@ def rename(workspace: Workspace, snapshot: Snapshot, offset: int, new: str) -> R
         _check_editable(one, search.name)
     locations = [found[key].location for key in sorted(found)]
     in_strings = list(_named_in_strings(search, referent))
-    with workspace.pretending(_edited(locations + in_strings, new)):
+    with workspace.pretending(edited_files(locations + in_strings, new)):
         after = [workspace.unit(each.unit.file.path, _options_after(each, referent, new)) for each in search.snapshots]
     for before, unit, renamed in zip(search.snapshots, after, by_unit, strict=True):
         if renamed:
@@ -107,7 +107,7 @@ def where(location: Location) -> str:
     return f"{os.path.basename(location.file.path)}:{location.file.line_of(location.start) + 1}"
 
 
-def _edited(locations: list[Location], new: str) -> list[SourceFile]:
+def edited_files(locations: list[Location], new: str) -> list[SourceFile]:
     edits: dict[str, tuple[str, list[Edit]]] = {}
     for file, start, end in locations:
         edits.setdefault(file.path, (file.text, []))[1].append(Edit(start, end, new))

@@ -112,6 +112,5 @@ class Converter:
 
     def _versioned(self, path: str) -> lsp.OptionalVersionedTextDocumentIdentifier:
         document = self._documents.at(path)
-        return lsp.OptionalVersionedTextDocumentIdentifier(
-            self._documents.uri(path), document.version if document else None
-        )
+        version = document.version if document else None
+        return lsp.OptionalVersionedTextDocumentIdentifier(self._documents.uri(path), version)

@@ -1,0 +1,163 @@
+"""Asks the editor's questions about the identifiers of real shaders, and renames some of their symbols.
+
+    python benchmarks/sweep.py ../shared/suites/real.jsonl
+
+An identifier is any word of active code, in the shader or its includes, that is not a keyword. Directives are left out.
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import random
+import re
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from lowering import Case, read_cases
+
+from hlsl_ls.analysis.reports import reports
+from hlsl_ls.diagnostics.rule import Severity
+from hlsl_ls.ide import navigation, occurrences, vocabulary
+from hlsl_ls.ide.completion.complete import complete
+from hlsl_ls.ide.edits import Refused
+from hlsl_ls.ide.hover import hover
+from hlsl_ls.ide.lexing import Token, code_tokens
+from hlsl_ls.ide.referents import referent_at
+from hlsl_ls.ide.rename import edited_files, rename
+from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.ide.workspace import Workspace
+from hlsl_ls.lowering.lower import lower_unit
+from hlsl_ls.lowering.results import Lowered, View
+from hlsl_ls.project.layers import Layer
+from hlsl_ls.runtime import with_deep_stack
+from hlsl_ls.source.places import Location
+
+TARGETS = {"hover": 0.995, "definition": 0.995, "completion": 0.99, "references": 0.99, "rename": 1.0}
+NEW_NAME = "renamedBySweep"
+KEYWORDS = vocabulary.KEYWORDS.keys() - {"sample", "vertices", "indices", "primitives", "payload"}
+Identifier = tuple[Snapshot, Token]
+
+
+class Tally:
+    def __init__(self, shown: int) -> None:
+        self.asked: Counter[str] = Counter()
+        self.seconds: Counter[str] = Counter()
+        self.misses: dict[str, list[str]] = defaultdict(list)
+        self.refusals: Counter[str] = Counter()
+        self.shown = shown
+
+    def record(self, measure: str, identifier: Identifier, check) -> None:
+        start = time.process_time()
+        holds = check(*identifier)
+        self.seconds[measure] += time.process_time() - start
+        if holds is not None:
+            self.asked[measure] += 1
+        if holds is False:
+            file, token = identifier[0].file, identifier[1]
+            line = file.line_of(token.start)
+            self.misses[measure].append(f"{token.text} at {file.path}:{line + 1}: {file.line_text(line).strip()[:120]}")
+
+    def report(self) -> bool:
+        met = True
+        for measure, target in TARGETS.items():
+            asked, misses = self.asked[measure], self.misses[measure]
+            share = 1 - len(misses) / asked if asked else 0
+            met &= share >= target
+            cost = 1000 * self.seconds[measure] / max(asked, 1)
+            print(f"{measure:<11} {share:8.2%} of {asked:<7} (target {target:.1%}), {cost:.2f} ms of CPU each")
+            print(*(f"    {miss}\n" for miss in misses[:: len(misses) // self.shown + 1]) if self.shown else (), end="")
+        print(*(f"refused {count} times: {reason}" for reason, count in self.refusals.most_common()), sep="\n")
+        return met
+
+
+def identifiers(snapshot: Snapshot) -> Iterator[Identifier]:
+    for file in snapshot.unit.files.values():
+        each = Snapshot(snapshot.unit, file)
+        words = (token for token in code_tokens(file.text) if token.kind == "word" and token.text not in KEYWORDS)
+        yield from ((each, token) for token in words if not each.is_inactive(token.start))
+
+
+def is_offered(snapshot: Snapshot, token: Token) -> bool:
+    return any(item.label == token.text for item in complete(snapshot, token.start).items)
+
+
+def is_among_references(workspace: Workspace, snapshot: Snapshot, token: Token) -> bool | None:
+    """None for what has no definition of its own in a file: a built-in, a semantic, a name that a macro pastes."""
+    found = navigation.definition(snapshot, token.start)
+    if not found or not isinstance(found[0], Location) or found[0].text != token.text:
+        return None
+    if occurrences.subject_of(referent_at(snapshot, token.start)[1]) is None:
+        return None
+    listed = occurrences.references(workspace, Snapshot(snapshot.unit, found[0].file), found[0].start, True)
+    return Location(snapshot.file, token.start, token.end) in listed
+
+
+def dxil_without_names(snapshot: Snapshot, old: str) -> list[str] | None:
+    lowered = lower_unit(snapshot.unit, View.DXIL)
+    if not isinstance(lowered, Lowered):
+        return None
+    # A mangled name may hold the length of the name, and a table is padded to it.
+    name = re.compile(rf"\d*(?:{NEW_NAME}|{re.escape(old)})")
+    return name.sub("NAME", lowered.text).split()
+
+
+def survives_rename(workspace: Workspace, tally: Tally, snapshot: Snapshot, token: Token) -> bool | None:
+    """None if the rename is refused, or if there is no DXIL to compare with."""
+    try:
+        renaming = rename(workspace, snapshot, token.start, NEW_NAME)
+    except Refused as refusal:
+        tally.refusals[re.sub(r"'[^']*'|\S+:\d+", "…", str(refusal))] += 1
+        return None
+    before, options = dxil_without_names(snapshot, token.text), snapshot.options
+    with workspace.pretending(edited_files(renaming.locations, NEW_NAME)):
+        unit = workspace.unit(snapshot.unit.file.path, options._replace(entry=NEW_NAME) if renaming.caveat else options)
+    if any(report.severity is Severity.ERROR for report in reports(unit)):
+        return False
+    return before and before == dxil_without_names(Snapshot(unit, unit.file), token.text)
+
+
+def sweep(case: Case, workspace: Workspace, tally: Tally, options: argparse.Namespace, chooser: random.Random) -> bool:
+    """False if the shader itself does not check clean."""
+    workspace.project.given = [Layer("suite", tuple(case.flags), str(case.directory))]
+    workspace.invalidate()
+    snapshot = workspace.snapshot(str(case.file))
+    if any(report.severity is Severity.ERROR for report in reports(snapshot.unit)):
+        return False
+    found = list(identifiers(snapshot))
+    chooser.shuffle(found)
+    for identifier in found[: options.identifiers]:
+        tally.record("hover", identifier, lambda at, token: hover(at, token.start) is not None)
+        tally.record("definition", identifier, lambda at, token: bool(navigation.definition(at, token.start)))
+        tally.record("completion", identifier, is_offered)
+    for identifier in found[: options.identifiers // 10]:
+        tally.record("references", identifier, lambda at, token: is_among_references(workspace, at, token))
+    wanted = tally.asked["rename"] + options.renames
+    for identifier in found[: 10 * options.renames]:
+        if tally.asked["rename"] < wanted:
+            tally.record("rename", identifier, lambda at, token: survives_rename(workspace, tally, at, token))
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("manifest", type=Path, help="a suite: one JSON object a line, with root, file, args and dxil")
+    parser.add_argument("--corpus", type=Path, default=os.environ.get("HLSL_CORPUS", "~/.cache/hlsl-corpus"))
+    parser.add_argument("--shaders", type=int, default=260, help="how many different files to sample")
+    parser.add_argument("--identifiers", type=int, default=150, help="how many to sample in each shader")
+    parser.add_argument("--renames", type=int, default=2, help="how many to rename in each shader")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", type=int, default=0, metavar="N", help="list about N misses of each measure")
+    options = parser.parse_args()
+    chooser, tally, workspace = random.Random(options.seed), Tally(options.show), Workspace([], {})
+    cases = list({case.file: case for case in read_cases(options.manifest, options.corpus.expanduser())}.values())
+    chosen = sorted(chooser.sample(cases, min(options.shaders, len(cases))))
+    swept = sum(sweep(case, workspace, tally, options, chooser) for case in chosen)
+    print(f"{swept} shaders; {len(chosen) - swept} more were left out for errors")
+    return int(not tally.report())
+
+
+if __name__ == "__main__":
+    sys.exit(with_deep_stack(main))

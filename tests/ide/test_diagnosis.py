@@ -1,0 +1,91 @@
+import os
+
+import pytest
+
+from hlsl_ls.ide.diagnosis import Depth, Diagnoser
+
+
+def diagnose(found, depth=Depth.WHOLE, previous=None):
+    return Diagnoser(found.workspace).diagnose(found.path, depth, previous, with_hints=True)
+
+
+def codes(diagnosis):
+    return {os.path.basename(path): [each.rule.code for each in found] for path, found in diagnosis.by_path.items()}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "int f(int «a», int b, int _c, int) { int «d» = b; static int «e»; return 0; }",
+        "float4 main(float4 p : SV_Position) : SV_Target { return 0; }",
+        "int f(int a) { int b = 1;\n#ifdef DEBUG\nreturn a + b;\n#endif\nreturn 0; }",
+        "#define ASSERT(x)\nvoid f(int a) { ASSERT(a); }",
+        "#define SETUP int scratch\nvoid f() { SETUP; }",
+        "int f(int «a») { // a\n return 0; }",
+        "template <typename T> int f(T t) { T u = t; return u.a; }",
+        """
+        #include "used.hlsli"
+        #include "macro.hlsli"
+        #include "for_next.hlsli"
+        #include "next.hlsli"
+        #include "inactive.hlsli"
+        «#include "idle.hlsli"»
+        int main() : A {
+        #ifdef OFF
+            rare();
+        #endif
+            return one + TWO + four();
+        }
+        //- /used.hlsli
+        int one;
+        //- /macro.hlsli
+        #define TWO 2
+        //- /for_next.hlsli
+        int three;
+        //- /next.hlsli
+        int four() { return three; }
+        //- /inactive.hlsli
+        void rare() {}
+        //- /idle.hlsli
+        int five;
+        """,
+    ],
+)
+def test_unused_hints(fixture, source):
+    found = fixture(source)
+    found.assert_marked(report.location for report in diagnose(found).by_path.get(found.path, ()))
+
+
+def test_an_error_in_an_include_shows_there_and_on_the_include_line(fixture):
+    source = '#include «"a.hlsli"»\n//- /a.hlsli\n#include "b.hlsli"\n//- /b.hlsli\n\nint i = x; int j = y;'
+    found = fixture(source, broken=True)
+    diagnosis = diagnose(found)
+    assert codes(diagnosis) == {"b.hlsli": ["undeclared-identifier"] * 2, "main.hlsl": ["undeclared-identifier"]}
+    (report,) = diagnosis.by_path[found.path]
+    found.assert_marked([report.location])
+    assert report.message == "in b.hlsli:2: use of undeclared identifier 'x' (and 1 more)"
+
+
+def test_a_header_does_not_show_the_errors_of_its_includer(fixture):
+    found = fixture('#define N 1\n#include "a.hlsli"\nint j = y;\n//- /a.hlsli\nstatic int i = N$0;', broken=True)
+    assert codes(diagnose(found)) == {}
+
+
+LARGE = "".join(f"void h{number}() {{}}\n" for number in range(50))
+
+
+def test_the_first_stage_of_a_large_unit_leaves_header_bodies_for_later(fixture):
+    found = fixture(f'#include "a.hlsli"\nvoid f() {{ x; }}\n//- /a.hlsli\n{LARGE}void g() {{ y; }}', broken=True)
+    first = diagnose(found, Depth.OWN)
+    assert (first.depth, codes(first)) == (Depth.OWN, {"main.hlsl": ["undeclared-identifier"]})
+    second = diagnose(found, Depth.WHOLE, first)
+    assert len(codes(second)["main.hlsl"]) == 2
+    assert codes(diagnose(found, Depth.OWN, second)) == codes(second)
+
+
+def test_lowering_finds_more(fixture):
+    found = fixture(
+        "int main(int n : N) : A { int s = 0; [unroll] for (int i = 0; i < n; ++i) s += i; return s; }", "-T vs_6_0"
+    )
+    assert codes(diagnose(found)) == {}
+    assert len(codes(diagnose(found, Depth.LOWERED))["main.hlsl"]) == 1

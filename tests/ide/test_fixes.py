@@ -1,0 +1,94 @@
+import pytest
+
+from hlsl_ls.ide.diagnosis import Depth, Diagnoser
+from hlsl_ls.ide.fixes import fixes_for
+from hlsl_ls.ide.index import Index
+from hlsl_ls.ide.reordering import reorderings
+
+
+def diagnosed(found):
+    return Diagnoser(found.workspace).diagnose(found.path, Depth.WHOLE, None, True).by_path.get(found.path, [])
+
+
+def fixed(found, title):
+    index = Index()
+    for path in found.workspace.paths():
+        index.update(found.workspace.read(path))
+    actions = fixes_for(found.snapshot, diagnosed(found)[0], lambda: index)
+    return found.apply(next(action for action in actions if title in action.title).edits)
+
+
+@pytest.mark.parametrize(
+    ("before", "flags", "title", "after"),
+    [
+        ("int speed; int f() { return sped; }", "", "speed", "int speed; int f() { return speed; }"),
+        ("int f() { return 1 }", "", "';'", "int f() { return 1; }"),
+        ("float2 f(float4 v) { return v; }", "", "swizzle", "float2 f(float4 v) { return v.xy; }"),
+        ("bool2 f(bool2 a) { return a && a; }", "-HV 2021", "and", "bool2 f(bool2 a) { return and(a, a); }"),
+        ("int2 f(bool2 a) { return a ? 1 : 2; }", "-HV 2021", "select", "int2 f(bool2 a) { return select(a, 1, 2); }"),
+        ("float4 main() { return 0; }", "-T ps_6_0", "SV_Target", "float4 main() : SV_Target { return 0; }"),
+        (
+            "int main(int a : TEXCOORD0, int b[2]) : A { return a + b[0]; }",
+            "-T vs_6_0",
+            "semantic",
+            "int main(int a : TEXCOORD0, int b[2] : TEXCOORD1) : A { return a + b[0]; }",
+        ),
+        (
+            "struct O { float4 p; }; O main() { return (O)0; }",
+            "-T vs_6_0",
+            "semantic",
+            "struct O { float4 p : SV_Position; }; O main() { return (O)0; }",
+        ),
+        ("int i;\r\nvoid main() {}", "-T cs_6_0", "numthreads", "int i;\r\n[numthreads(8, 8, 1)]\r\nvoid main() {}"),
+        (
+            "// Banner\n\nint f() { return g(); }\n//- /lib/g.hlsli\nint g() { return 1; }",
+            "",
+            "#include",
+            '// Banner\n#include "lib/g.hlsli"\n\nint f() { return g(); }\n',
+        ),
+        (
+            '#include "a.hlsli"\nS s;\n//- /a.hlsli\n//- /s.hlsli\nstruct S {};',
+            "",
+            "#include",
+            '#include "a.hlsli"\n#include "s.hlsli"\nS s;\n',
+        ),
+        ("void f() {\n  nope;\n}", "", "Ignore", "void f() {\n  // hlsl-ls: ignore[undeclared-identifier]\n  nope;\n}"),
+        (
+            "void f() { nope; } // hlsl-ls: ignore[recursion]",
+            "",
+            "Ignore",
+            "void f() { nope; } // hlsl-ls: ignore[recursion, undeclared-identifier]",
+        ),
+        (
+            '#include "a.hlsli"\nvoid main() {}\n//- /a.hlsli\nint a1;',
+            "-T vs_6_0",
+            "Remove",
+            "void main() {}\n",
+        ),
+    ],
+)
+def test_a_fix_clears_its_diagnostic(fixture, before, flags, title, after):
+    found = fixture(before, flags, broken=True)
+    assert fixed(found, title) == after
+    assert not diagnosed(found)
+
+
+def test_reordering_moves_comments_with_their_members(fixture):
+    found = fixture("cbuffer C {\n  float a; // A\n  // B\n  float4 b;\n  float3 c;\n};")
+    (action,) = reorderings(found.snapshot, 8, 8)
+    assert found.apply(action.edits) == "cbuffer C {\n  // B\n  float4 b;\n  float3 c;\n  float a; // A\n};"
+    assert not list(reorderings(found.snapshot, 8, 8))
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "float3 a; float b;",
+        "float a : packoffset(c0); float4 b : packoffset(c1);",
+        "float a, b; float4 c;",
+        "float a;\n#if 1\nfloat4 b;\n#endif\n",
+        "float a; float4 b; // B\n",
+    ],
+)
+def test_no_reordering_that_is_useless_or_unsafe(fixture, members):
+    assert not list(reorderings(fixture(f"cbuffer C {{ {members} }};").snapshot, 8, 8))
