@@ -160,6 +160,8 @@ def object_subscript(
     index = _coordinates(context, node, owner, index, record.subscript)
     if level is not None:
         level = _coordinates(context, node, owner, level, 1)
+    if index.type.is_unknown:
+        return invalid(node, base, index)
     if record.category is Category.HEAP:
         return tree.HeapIndex(owner, node.start, node.end, index, "Sampler" in record.name)
     if record.subscript_object:

@@ -11,7 +11,10 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import arithmetic
 from hlsl_ls.sema.expressions.shapes import has_bit_fields, leaf_count, leaf_types
 from hlsl_ls.sema.tree import Conversion, Leaves, Number
-from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, StructType, Type
+from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, StructType, Type, innermost
+
+# Of a longer chain of constants that are defined by one another, the rest is taken on trust.
+_FOLLOWED_CONSTANTS: Final = 32
 
 
 def evaluate(expression: tree.Expression) -> Leaves | None:
@@ -47,9 +50,12 @@ def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion)
     if (has_bit_fields(source) or has_bit_fields(target)) and any(leaves):
         return None  # A cast goes by the words that hold bit-fields, which only the layout knows.
     if kind is Conversion.SPLAT:
-        if isinstance(target, NumericType):
-            return (arithmetic.cast(leaves[0], target.scalar),) * target.count
-        return cast_leaves(repeat(leaves[0]), target) if leaf_count(target) <= limits.INITIALIZER_ELEMENTS else None
+        count, inner = leaf_count(target), innermost(target)
+        if count > limits.CONSTANT_STEPS:
+            return None
+        if isinstance(inner, NumericType):
+            return (arithmetic.cast(leaves[0], inner.scalar),) * count
+        return cast_leaves(repeat(leaves[0]), target)
     if kind is Conversion.SUBMATRIX:
         assert isinstance(source, MatrixType) and isinstance(target, MatrixType)
         leaves = tuple(leaf for number, leaf in enumerate(leaves) if number % source.columns < target.columns)
@@ -155,8 +161,8 @@ def _intrinsic(node: tree.IntrinsicCall) -> Leaves | None:
 def obstacle_to_constant(expression: tree.Expression, allow_floats: bool) -> str | None:
     """Why DXC does not take it where the language needs an integer constant, although it has a value."""
     pending: list[tree.Node] = [expression]
-    seen = set()
-    while pending:
+    seen: set[object] = set()
+    while pending and len(seen) < _FOLLOWED_CONSTANTS:
         node = pending.pop()
         if isinstance(node, tree.Reference) and (variable := node.variable) not in seen:
             seen.add(variable)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from hlsl_ls.builtins import overloads as spellings
 from hlsl_ls.builtins.records import Direction, Intrinsic
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
@@ -79,18 +78,18 @@ def _first_match(
     context: Context, site: CallSite, signatures: Sequence[Intrinsic], given: Sequence[Given]
 ) -> Match | list[Refusal]:
     owner = site.receiver.type if site.receiver and isinstance(site.receiver.type, ObjectType) else None
-    refusals: list[tuple[Intrinsic, Refusal]] = []
+    refusals: list[Refusal] = []
     for intrinsic in signatures:
         wanted = len(intrinsic.parameters)
         if len(given) < wanted or (len(given) > wanted and not intrinsic.variadic):
-            refusals.append((intrinsic, wrong_count("", wanted, wanted, len(given))))
+            refusals.append(wrong_count(intrinsic, wanted, wanted, len(given)))
             continue
         try:
             return Matcher(context, intrinsic, owner, site.explicit or ()).match(given)
         except Mismatch as mismatch:
             number = mismatch.index + 1
-            refusals.append((intrinsic, Refusal(number, "", f"argument {number} {mismatch.reason}")))
-    return [refusal._replace(signature=str(spellings.generic(intrinsic))) for intrinsic, refusal in refusals]
+            refusals.append(Refusal(number, intrinsic, f"argument {number} {mismatch.reason}"))
+    return refusals
 
 
 def _unwritable_argument(site: CallSite, intrinsic: Intrinsic) -> Refusal | None:
@@ -104,7 +103,7 @@ def _unwritable_argument(site: CallSite, intrinsic: Intrinsic) -> Refusal | None
         else:
             continue
         reason = f"argument {number} is written to, so it cannot be {what}"
-        return Refusal(number, str(spellings.generic(intrinsic)), reason)
+        return Refusal(number, intrinsic, reason)
     return None
 
 

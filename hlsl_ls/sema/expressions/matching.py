@@ -82,6 +82,8 @@ class Matcher:
         for index, pattern in enumerate(patterns):
             if pattern.form in _NUMERIC_FORMS:
                 self._bind(index, pattern, given[index])
+            else:
+                self._parameter(index, pattern)  # So that the first misfit is the one that is named.
         parameters = [self._parameter(index, pattern) for index, pattern in enumerate(patterns)]
         parameters += map(shapes.concrete_type, self.arguments[len(patterns) :])
         return Match(self.intrinsic, tuple(parameters), self._result(self.intrinsic.result))

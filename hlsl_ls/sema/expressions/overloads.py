@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
+from hlsl_ls.builtins.overloads import generic
+from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.diagnostics.rule import Note
 from hlsl_ls.sema import tree
@@ -57,15 +59,14 @@ class Refusal(NamedTuple):
     """Why one overload does not fit. The closer it came, the higher its `progress`."""
 
     progress: int
-    signature: str
+    overload: Symbol | Intrinsic
     reason: str
-    symbol: Symbol | None = None
 
 
-def wrong_count(signature: str, least: int, most: int, have: int, symbol: Symbol | None = None) -> Refusal:
+def wrong_count(overload: Symbol | Intrinsic, least: int, most: int, have: int) -> Refusal:
     wanted = str(most) if least == most else f"{least} to {most}"
     reason = f"takes {wanted} argument{'' if wanted == '1' else 's'}, not {have}"
-    return Refusal(-min(abs(have - least), abs(have - most)), signature, reason, symbol)
+    return Refusal(-min(abs(have - least), abs(have - most)), overload, reason)
 
 
 def reject_call(context: Context, site: CallSite, refusals: Sequence[Refusal]) -> Expression:
@@ -75,11 +76,18 @@ def reject_call(context: Context, site: CallSite, refusals: Sequence[Refusal]) -
     if closest:
         message += f": {closest[0].reason}" if closest[0].progress >= 0 else f": it {closest[0].reason}"
     here = context.place(*site.at)
-    notes = [Note((symbol and symbol.place) or here, f"{text}: {reason}") for _, text, reason, symbol in closest]
+    notes = [
+        Note((isinstance(overload, Symbol) and overload.place) or here, f"{_spell(overload)}: {reason}")
+        for _, overload, reason in closest
+    ]
     return reject(context, rules.NO_MATCHING_OVERLOAD, site.node, message, *site.parts, at=site.at, notes=notes)
 
 
-def signature_of(function: Function) -> str:
+def _spell(function: Symbol | Intrinsic) -> str:
+    if isinstance(function, Intrinsic):
+        return str(generic(function))
+    if not isinstance(function, Function):
+        return function.qualified_name
     parameters = [
         f"{'' if not parameter.is_out else 'inout ' if parameter.is_in else 'out '}{parameter.type} {parameter.name}"
         for parameter in function.parameters
@@ -110,7 +118,7 @@ def call_overloads(
         return invalid(site.node, *site.parts)
     if not best:
         return reject_call(context, site, [*refused, *refusals])
-    notes = [Note(function.place, f"candidate: {signature_of(function)}") for function in best if function.place]
+    notes = [Note(function.place, f"candidate: {_spell(function)}") for function in best if function.place]
     message = f"call to '{site.name}' is ambiguous"
     return reject(context, rules.AMBIGUOUS_CALL, site.node, message, *site.parts, at=site.at, notes=notes)
 
@@ -122,11 +130,11 @@ def candidates(context: Context, site: CallSite, overloads: Sequence[Symbol]) ->
     for symbol in overloads:
         function = _instance(context, site, symbol)
         if isinstance(function, str):
-            refusals[symbol.first] = Refusal(0, symbol.qualified_name, function, symbol)
+            refusals[symbol.first] = Refusal(0, symbol, function)
         elif (refusal := _misfit(context, function, site.arguments, overloads)) is None:
             viable[function.first if symbol is function else symbol.first] = function
         else:
-            refusals[symbol.first] = refusal._replace(signature=signature_of(function))
+            refusals[symbol.first] = refusal
     return list(viable.values()), list(refusals.values())
 
 
@@ -157,13 +165,13 @@ def _misfit(
         while least and _default(function, least - 1, overloads):
             least -= 1
         if not least <= len(arguments) <= len(parameters):
-            return wrong_count("", least, len(parameters), len(arguments), function)
+            return wrong_count(function, least, len(parameters), len(arguments))
     for parameter, argument in zip(parameters, arguments, strict=False):
         if argument.type is parameter.type and not parameter.is_out and not parameter.modifiers:
             continue
         reason = _why_not_passed(context, argument, parameter, function.owner is not None)
         if reason:
-            return Refusal(parameter.index + 1, "", f"argument {parameter.index + 1} {reason}", function)
+            return Refusal(parameter.index + 1, function, f"argument {parameter.index + 1} {reason}")
     return None
 
 

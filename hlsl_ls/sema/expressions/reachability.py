@@ -12,6 +12,7 @@ from hlsl_ls.sema.expressions.constants import evaluate
 from hlsl_ls.sema.types import ArrayType, StructType
 from hlsl_ls.source.places import Place
 
+_Truths = dict[tree.ShortCircuit, bool | None]
 _RULES: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.CONSTANT_CONVERSION)
 
 
@@ -30,6 +31,7 @@ def excuse_dead_code(context: Context, body: tree.Node) -> None:
 def _excused(body: tree.Node) -> Iterator[tree.Node]:
     """Constants that are never converted, and indices that are not held against their bounds."""
     pending = [(body, False)]
+    truths: _Truths = {}
     while pending:
         node, is_dead = pending.pop()
         if is_dead and isinstance(node, tree.Index) and isinstance(node.base.type, ArrayType):
@@ -37,7 +39,7 @@ def _excused(body: tree.Node) -> Iterator[tree.Node]:
         if is_dead and not isinstance(node, tree.Index):
             yield from (child for child in node.children() if isinstance(child, tree.Constant))
         yield from _unchecked_indices(node)
-        dead = {id(child) for child in _dead_children(node)}
+        dead = {id(child) for child in _dead_children(node, truths)}
         pending += [(child, is_dead or id(child) in dead) for child in node.children()]
 
 
@@ -70,22 +72,25 @@ def _is_open_ended(member: tree.Member) -> bool:
     )
 
 
-def truth(condition: tree.Expression | None) -> bool | None:
+def truth(condition: tree.Expression | None, memory: _Truths | None = None) -> bool | None:
     """What a condition is known to be, as in `x && false`."""
     if isinstance(condition, tree.ShortCircuit):
-        decisive = condition.operator == "||"
-        left, right = truth(condition.left), truth(condition.right)
-        return decisive if decisive in (left, right) else right if left is not None else None
+        memory = {} if memory is None else memory
+        if condition not in memory:
+            decisive = condition.operator == "||"
+            left, right = truth(condition.left, memory), truth(condition.right, memory)
+            memory[condition] = decisive if decisive in (left, right) else right if left is not None else None
+        return memory[condition]
     leaves = condition and evaluate(condition)
     return bool(leaves[0]) if leaves and len(leaves) == 1 else None
 
 
-def _dead_children(node: tree.Node) -> Sequence[tree.Node | None]:
+def _dead_children(node: tree.Node, truths: _Truths | None = None) -> Sequence[tree.Node | None]:
     if isinstance(node, (tree.If, tree.Conditional)):
         known = truth(node.condition)
         return () if known is None else (node.otherwise if known else node.then,)
     if isinstance(node, tree.ShortCircuit):
-        return (node.right,) if truth(node.left) is (node.operator == "||") else ()
+        return (node.right,) if truth(node.left, truths) is (node.operator == "||") else ()
     if isinstance(node, tree.Loop):
         return (node.body, node.step) if node.tests_first and truth(node.condition) is False else ()
     if isinstance(node, tree.Switch):

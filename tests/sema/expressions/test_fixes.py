@@ -47,3 +47,8 @@ def test_a_failed_call_lists_the_closest_overload_first():
         "float g(float a): takes 1 argument, not 2",
         "float g(float3 a, float3 b, float3 c, float3 d): takes 4 arguments, not 2",
     ]
+
+
+def test_swapped_arguments_are_blamed_on_the_first():
+    source = "Texture2D t; SamplerState s; float4 f(float2 uv) { return t.Sample(uv, s); }"
+    assert "argument 1 must be a 'SamplerState'" in diagnose(source)[0].message
