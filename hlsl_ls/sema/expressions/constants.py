@@ -51,7 +51,7 @@ def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion)
         return None  # A cast goes by the words that hold bit-fields, which only the layout knows.
     if kind is Conversion.SPLAT:
         count, inner = leaf_count(target), innermost(target)
-        if count > limits.CONSTANT_STEPS:
+        if count > limits.INITIALIZER_ELEMENTS:
             return None
         if isinstance(inner, NumericType):
             return (arithmetic.cast(leaves[0], inner.scalar),) * count
