@@ -7,6 +7,7 @@ The exit status is 1 if a target is missed.
 
 import argparse
 import json
+import math
 import os
 import random
 import shlex
@@ -21,6 +22,7 @@ from typing import Any, NamedTuple
 
 PREVIEW_MILLISECONDS = 150
 CPU_RATIO = 4
+LOWERED_SHARE = 0.98  # Giving up is quick, so the ratio counts only if nearly all are lowered.
 FUNCTION_KINDS = (6, 12)  # LSP's Method and Function.
 
 
@@ -132,7 +134,8 @@ def report_previews(tool: list[str], cases: list[Case], scratch: Path) -> bool:
         if len(sample) > 1:
             median, slow = statistics.median(sample), statistics.quantiles(sample, n=10, method="inclusive")[-1]
             print(f"  {name}: median {median:.0f} ms, 90th percentile {slow:.0f} ms")
-    return bool(times) and statistics.median(times) < PREVIEW_MILLISECONDS
+    # A preview that never came is not a quick one.
+    return bool(hovers) and statistics.median(elapsed or math.inf for _, elapsed in hovers) < PREVIEW_MILLISECONDS
 
 
 def report_cpu(tool: list[str], dxc: Path, cases: list[Case], scratch: Path) -> bool:
@@ -154,7 +157,7 @@ def report_cpu(tool: list[str], dxc: Path, cases: list[Case], scratch: Path) -> 
     if not their_seconds:
         raise SystemExit("this system does not report the CPU time of child processes")
     print(f"  ratio {our_seconds / their_seconds:.2f}")
-    return any(map(Path.exists, ours)) and our_seconds <= CPU_RATIO * their_seconds
+    return sum(map(Path.exists, ours)) >= LOWERED_SHARE * len(cases) and our_seconds <= CPU_RATIO * their_seconds
 
 
 def main() -> int:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, repeat
+from itertools import islice
 from math import copysign
 
-from hlsl_ls.codegen.types import Types, holds_objects, slots_of
+from hlsl_ls import limits
+from hlsl_ls.codegen.types import Types, holds_objects, slot_type, slots_of
 from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import Aggregate, Value, constant, undef, zero
 from hlsl_ls.sema.tree import Number
-from hlsl_ls.sema.types import ArrayType, MatrixType, ObjectType, StructType, Type
+from hlsl_ls.sema.types import ArrayType, MatrixType, ObjectType, StructType, Type, innermost
 
 
 def value_constant(type_: ir.Type, leaves: Sequence[Number]) -> Value:
@@ -33,7 +35,16 @@ def memory_constant(types: Types, declared: Type, leaves: Sequence[Number]) -> V
 
 def zero_constant(types: Types, declared: Type) -> Value:
     """A handle has no zero, and is left undefined."""
-    return _take(types, declared, repeat(0)) if holds_objects(declared) else zero(types.memory(declared))
+    stored = types.memory(declared)
+    if not holds_objects(declared):
+        return zero(stored)
+    if isinstance(declared, StructType):
+        return Aggregate(stored, [zero_constant(types, slot_type(member)) for member in slots_of(declared).members])
+    if not isinstance(declared, ArrayType) or isinstance(innermost(declared), ObjectType):
+        return undef(stored)
+    if stored.leaf_count > limits.INITIALIZER_ELEMENTS:
+        raise Unsupported(f"a value of more than {limits.INITIALIZER_ELEMENTS:,} elements")
+    return Aggregate(stored, [zero_constant(types, declared.element)] * (declared.length or 0))
 
 
 def _take(types: Types, declared: Type, leaves: Iterator[Number]) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -79,11 +78,13 @@ def stored_alike(first: Type, second: Type) -> bool:
     return first is second or (first.plain is second.plain and is_row_major(first) == is_row_major(second))
 
 
-def holds_objects(type_: Type, categories: Container[Category] = frozenset(Category)) -> bool:
+@lru_cache(maxsize=2048)
+def holds_objects(type_: Type, categories: tuple[Category, ...] = ()) -> bool:
+    """Of one of the `categories`, if any are given."""
     element = innermost(type_)
     if isinstance(element, StructType):
         return any(holds_objects(field.type, categories) for field in element.all_fields())
-    return isinstance(element, ObjectType) and element.record.category in categories
+    return isinstance(element, ObjectType) and (not categories or element.record.category in categories)
 
 
 def scalar_type(scalar: ScalarType) -> ir.Type:
@@ -133,7 +134,7 @@ class Types:
             return handle_type(self, type_)
         if is_aggregate(type_):
             return self.memory(type_)
-        raise Unsupported(f"a value of type '{type_}'")
+        raise Unsupported("a value whose type has an error" if type_.is_unknown else f"a value of type '{type_}'")
 
     def _make_in_memory(self, type_: Type) -> ir.Type:
         if isinstance(type_, ArrayType):

@@ -10,16 +10,19 @@ from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.codegen.module import ModuleGenerator
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.dxil.compile import compile_entry, compile_function, compile_unit
+from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.module import Module
 from hlsl_ls.dxil.printer import print_module
 from hlsl_ls.dxil.resources import UNBOUNDED
 from hlsl_ls.dxil.validation import validate
+from hlsl_ls.ir.values import Instruction
 from hlsl_ls.lowering.cost import cost_of
 from hlsl_ls.lowering.obstacles import refusal
 from hlsl_ls.lowering.results import Lowered, Outcome
 from hlsl_ls.sema.entries import late
 from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.symbols import Function
+from hlsl_ls.source.places import Place
 
 _HANDLE_OPERATIONS: Final = ("CreateHandle", "AnnotateHandle")
 
@@ -56,14 +59,18 @@ def _printed(module: Module) -> Lowered:
 def _survivors_at_fault(unit: Unit, module: Module, bindings: Sequence[late.Binding]) -> Iterator[Diagnostic]:
     """What Sema suspected, and holds against a shader only if it is still there after optimization."""
     for shader in module.shaders:
-        places = {
-            call.place
-            for operation, call in module.calls(*shader.functions)
-            # Handles are shared, so one may keep the place of a call that is gone.
-            if call.place is not None and not operation.name.startswith(_HANDLE_OPERATIONS)
-        }
+        calls: dict[Place, list[tuple[Guards, Instruction]]] = {}
+        for function in shader.functions:
+            guards = Guards(function)
+            for operation, call in module.calls(function):
+                # Handles are shared, so one may keep the place of a call that is gone.
+                if call.place is not None and not operation.name.startswith(_HANDLE_OPERATIONS):
+                    calls.setdefault(call.place, []).append((guards, call))
         # In a library, registers may overlap until it is linked.
-        yield from late.confirm(unit, shader.entry, places, () if module.is_library else bindings)
+        for diagnostic in late.confirm(unit, shader.entry, calls, () if module.is_library else bindings):
+            blamed = calls.get(diagnostic.place, ()) if isinstance(diagnostic.place, Place) else ()
+            if not blamed or not all(guards.may_be_dead(call) for guards, call in blamed):
+                yield diagnostic
 
 
 def _bindings(module: Module) -> Sequence[late.Binding]:

@@ -113,7 +113,11 @@ def _verdicts(unit: Unit, poll: Poll | None, seconds: float) -> list[Outcome]:
         return []
     subjects: list[Entry | None] = [None]
     if unit.options.stage is None:
-        subjects = [entry for entry in find_entries(unit) if not entry.alternatives]
+        try:
+            subjects = [entry for entry in find_entries(unit) if not entry.alternatives]
+        except Exception:
+            # The front end has met the same failure, and reported it.
+            return []
     return [_outcome(unit, _Job(subject, None, seconds), poll) for subject in subjects]
 
 
@@ -131,6 +135,8 @@ def _outcome(unit: Unit, job: _Job, poll: Poll | None) -> Outcome:
         return cached.outcome
     lowering = _Lowering(unit, job, Budget(job.seconds, poll).poll)
     outcome = lowering.run()
+    if not lowering.depends_on:
+        return outcome
     bodies = {function: unit.body(function) for function in lowering.depends_on}
     weight = _CACHE_ENTRY_WEIGHT + (len(outcome.result.text) if isinstance(outcome.result, Lowered) else 0)
     return _cache.put(key, _Cached(unit.symbols, bodies, outcome), weight).outcome

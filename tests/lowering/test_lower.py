@@ -128,6 +128,11 @@ def test_misplaced_operation_is_an_error_only_if_it_survives(condition, errors):
     assert len(late_diagnostics(analyse(source, "-T vs_6_0"))) == errors
 
 
+def test_operation_that_earlier_tests_may_rule_out_is_no_error():
+    source = "float4 main(uint c : C) : SV_Position { if (c > 3) return 0; if (c == 7) discard; return 1; }"
+    assert late_diagnostics(analyse(source, "-T vs_6_0")) == []
+
+
 def test_crash_is_never_an_error_in_the_shader(monkeypatch):
     monkeypatch.setattr(ModuleGenerator, "function", lambda *_: 1 / 0)
     unit = analyse(UNROLLS_FOREVER, "-T ps_6_0")
