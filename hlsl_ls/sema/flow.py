@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import evaluate
-from hlsl_ls.sema.expressions.reachability import _truth as truth
+from hlsl_ls.sema.expressions.reachability import truth
 from hlsl_ls.sema.symbols import Enumerator
 from hlsl_ls.sema.types import EnumType
 

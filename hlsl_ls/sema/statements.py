@@ -213,16 +213,19 @@ class _Statements:
             body = self.body(node.body, True)
         self.labels = outer
         switch = tree.Switch(node.start, node.end, selector, body, labels.cases, hints)
-        self._check_bypasses(body)
+        self._check_bypasses(node.body, body)
         pitfalls.check_switch(self.checker, switch)
         return tree.Block(node.start, node.end, [*before, switch]) if before else switch
 
-    def _check_bypasses(self, body: tree.Statement) -> None:
+    def _check_bypasses(self, node: nodes.Statement, body: tree.Statement) -> None:
         skipped: tree.Declare | None = None
-        for statement in body.statements if isinstance(body, tree.Block) else ():
-            if isinstance(statement, tree.Declare):
-                if statement.initializer is not None and statement.variable.storage is Storage.LOCAL:
-                    skipped = statement
+        for written, statement in (
+            zip(node.statements, body.children(), strict=True) if isinstance(node, nodes.Block) else ()
+        ):
+            if isinstance(written, nodes.Variables):
+                for each in statement.children() if isinstance(statement, tree.Block) else (statement,):
+                    if isinstance(each, tree.Declare) and each.initializer and each.variable.storage is Storage.LOCAL:
+                        skipped = each
             elif isinstance(statement, tree.Case) and skipped is not None:
                 message = f"this label jumps past the initialization of '{skipped.variable.name}'; put that in braces"
                 self.checker.report(rules.INVALID_CASE, statement.start, statement.end, message)
@@ -253,7 +256,13 @@ class _Statements:
         if isinstance(type_, EnumType):
             fits = type_ is enum or (enum is None and not type_.is_scoped)
         else:
-            fits = enum is None and isinstance(type_, NumericType) and type_.count == 1 and not type_.scalar.is_float
+            is_bit_field = any(isinstance(each, tree.Member) and each.field.bit_width for each in tree.walk(selector))
+            fits = (
+                (enum is None or is_bit_field)
+                and isinstance(type_, NumericType)
+                and type_.count == 1
+                and not type_.scalar.is_float
+            )
         if not fits:
             problem = f"a case of type '{type_}' does not fit a switch on '{enum or selector.type}'"
         elif evaluate(written) and (obstacle := obstacle_to_constant(written, allow_floats=False)):

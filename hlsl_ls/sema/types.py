@@ -274,7 +274,8 @@ class DependentType(Type):
     """A type or a value that waits for a template's arguments. It occurs only in patterns, never in instances.
 
     `shape` tells deduction how it was built from `arguments`: a TemplateParameter (no arguments), "vector", "matrix",
-    "array", an object's record, a class Template, or None where nothing can be deduced.
+    "array", "applied" (a template template parameter, then its arguments), an object's record, a class Template, or
+    None where nothing can be deduced.
     """
 
     __slots__ = ("arguments", "shape", "spelling")
@@ -309,6 +310,9 @@ class TemplateName(Type):
 
 
 TemplateArgument = Type | int
+
+# The length of `T[]`, as an argument of a DependentType.
+UNSIZED: Final = -1
 
 ERROR: Final = ErrorType()
 DEPENDENT: Final = DependentType("<dependent>")

@@ -116,6 +116,21 @@ template <typename T> struct Derived : Base<T> {
 };
 int f(Derived<int> d) { return d.get(1); }
 """,
+    "a default argument waits for its use": """
+struct Pair { int x, y; };
+template <typename T> T pick(T a, T b = 1) { return b; }
+struct S { int get(int n = LATER) { return n; } static const int LATER = 1; };
+Pair f(Pair p, S s) { pick(s.get()); return pick(p, p); }
+""",
+    "a template is deduced": """
+template <template <typename> class Resource, typename T> T first(Resource<T> resource) { return resource[0]; }
+Buffer<uint2> buffer;
+SAME(__decltype(first(buffer)), uint2);
+""",
+    "an explicit specialization is checked unused": """
+template <typename T> struct S {};
+template <> struct S<int> { float f() { return sin(1, 2); } }; // error: [no-matching-overload]
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

@@ -18,6 +18,7 @@ from hlsl_ls.sema.symbols import (
     Namespace,
     Storage,
     Symbol,
+    Template,
     Typedef,
     TypeName,
     Variable,
@@ -62,6 +63,15 @@ def builtin_type(spelling: str, native_16_bit: bool) -> Type:
     *namespace, name = spelling.split("::")
     symbol = _find(name, tuple(namespace), native_16_bit)
     return symbol.type if isinstance(symbol, TypeName) else types.ERROR
+
+
+def template_with_shape(shape: object) -> Symbol | None:
+    """The template that a `DependentType.shape` stands for."""
+    if isinstance(shape, ObjectRecord):
+        return _find(shape.name, shape.namespace, False)
+    return (
+        shape if isinstance(shape, Template) else next((each for each in (VECTOR, MATRIX) if each.name == shape), None)
+    )
 
 
 @cache

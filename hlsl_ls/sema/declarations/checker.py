@@ -25,7 +25,7 @@ from hlsl_ls.sema.declarations.builtin_symbols import builtin_type
 from hlsl_ls.sema.symbols import Buffer, Function, Symbol, Template, Variable
 from hlsl_ls.sema.templates import arguments, declaring, deduction, definitions, instances
 from hlsl_ls.sema.templates.cache import Activity, Instantiation
-from hlsl_ls.sema.types import StructType, TemplateArgument, Type
+from hlsl_ls.sema.types import ArrayType, StructType, TemplateArgument, Type, array_of
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class Checker(Context):
         self.has_local_directives = any(map(lookup.has_directives, scope.outwards()))
         # In scope, yet out of reach of a default argument or of a local struct's method.
         self.unreachable: Collection[Symbol] = ()
+        # The default arguments of methods see the whole struct, so they wait for its end.
+        self.postponed: list[Callable[[], None]] | None = None
         self.activity = Activity()
         # Where a template was last named or a function called: the place that its instance is blamed on.
         self.anchor = (0, 0)
@@ -205,6 +207,8 @@ class Checker(Context):
                 return instances.complete_instance(self, type_)
             if not type_.is_complete:
                 return structs.later_definition(self, type_)
+        elif isinstance(type_, ArrayType):
+            return array_of(self.complete(type_.element), type_.length)
         return type_
 
     def report_misspelt(self, rule: Rule, name: nodes.Name, message: str, candidates: Iterable[str]) -> None:

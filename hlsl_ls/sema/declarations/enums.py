@@ -64,13 +64,13 @@ def _underlying(checker: Checker, node: nodes.TypeSpecifier | None) -> ScalarTyp
 def _declare_enumerators(checker: Checker, enum: EnumType, enumerators: Sequence[nodes.Enumerator]) -> None:
     # Until the closing brace, the earlier enumerators are plain integers.
     inner = checker.scope.nested()
-    value = -1
+    value, is_waiting = -1, False
     for node in enumerators:
         name = node.name
         with checker.within(inner):
             written = None if node.value is None else check_integer(checker, node.value, "enumerator value")
         value = wrapped(value + 1 if written is None else written, enum.underlying)
-        is_waiting = checker.in_pattern and node.value is not None and written is None
+        is_waiting = is_waiting if node.value is None else checker.in_pattern and written is None
         place = checker.place(name.start, name.end)
         symbol = Enumerator(
             name.text, place, enum.symbol.namespace, DEPENDENT if is_waiting else enum.underlying, value

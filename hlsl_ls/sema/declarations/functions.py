@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins.attributes import Subject
@@ -138,13 +139,30 @@ def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter
     parameter.is_const = "const" in modifiers
     parameter.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.PARAMETER, type_)
     if declarator.initializer is not None:
-        outer, checker.unreachable = checker.unreachable, [symbols[0] for symbols in checker.scope.symbols.values()]
-        parameter.initializer = check_initializer(checker, declarator.initializer, parameter.type)
-        checker.unreachable = outer
+        check = partial(_check_default, checker, checker.scope, checker.in_pattern, parameter, declarator.initializer)
+        if checker.postponed is None:
+            check()
+        else:
+            checker.postponed.append(check)
     warn_of_promotion(checker, node.type, type_)
     _check_parameter_type(checker, parameter, node)
     introduce(checker, parameter, name)
     return parameter
+
+
+def _check_default(
+    checker: Checker, scope: Scope, in_pattern: bool, parameter: Parameter, node: nodes.Expression
+) -> None:
+    saved = checker.scope, checker.in_pattern, checker.unreachable
+    checker.scope, checker.in_pattern = scope, in_pattern
+    checker.unreachable = [symbols[0] for symbols in scope.symbols.values()]
+    reported = len(checker.diagnostics)
+    parameter.initializer = check_initializer(checker, node, parameter.type)
+    checker.scope, checker.in_pattern, checker.unreachable = saved
+    if checker.in_instance and parameter.initializer.type is ERROR and not in_pattern:
+        # A default that does not suit the template's arguments is an error only for the call that needs it.
+        del checker.diagnostics[reported:]
+        parameter.initializer = None
 
 
 def _check_parameter_type(checker: Checker, parameter: Parameter, node: nodes.Parameter) -> None:
@@ -173,7 +191,7 @@ def _check_head(checker: Checker, function: Function, node: nodes.Function) -> N
     if (
         symbol != function.name
         and (not function.name.isidentifier() or symbol in ("", "new", "delete"))
-        and (problem := _operator_problem(checker, function, symbol))
+        and (problem := _operator_problem(checker, function, node, symbol))
     ):
         checker.report_at(rules.INVALID_OPERATOR, node.name, problem)
     if node.body is not None and function.owner is None and not function.is_instance:
@@ -184,7 +202,7 @@ def _check_head(checker: Checker, function: Function, node: nodes.Function) -> N
                 check_complete(checker, parameter.type, written.declarator.name, Role.PARAMETER)
 
 
-def _operator_problem(checker: Checker, function: Function, symbol: str) -> str | None:
+def _operator_problem(checker: Checker, function: Function, node: nodes.Function, symbol: str) -> str | None:
     if not symbol:
         return "conversion operator overloading is not allowed"
     if checker.options.language_version < 2021:
@@ -195,7 +213,7 @@ def _operator_problem(checker: Checker, function: Function, symbol: str) -> str 
         return f"'{function.name}' can only be overloaded as a non-static method"
     if symbol != "()" and len(function.parameters) not in _OPERATORS[symbol]:
         return f"'{function.name}' cannot have {len(function.parameters)} parameters"
-    if symbol != "()" and any(parameter.initializer for parameter in function.parameters):
+    if symbol != "()" and any(parameter.declarator.initializer for parameter in node.parameters):
         return f"'{function.name}' cannot have a default argument"
     return None
 
@@ -235,11 +253,12 @@ def link(checker: Checker, function: Function, node: nodes.Function, symbols: Se
         return False
     has_default = False
     for parameter, written in zip(function.parameters, node.parameters, strict=True):
-        if has_default and parameter.initializer is None:
+        is_optional = parameter.initializer is not None or written.declarator.initializer is not None
+        if has_default and not is_optional:
             checker.report_at(
                 rules.INVALID_DEFAULT_ARGUMENT, written, f"missing default argument on '{parameter.name}'"
             )
-        has_default |= parameter.initializer is not None
+        has_default |= is_optional
     return True
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.attributes import Subject
@@ -89,6 +90,9 @@ def define_members(checker: Checker, struct: StructType, node: nodes.Struct) -> 
     for base in node.bases:
         _inherit(checker, struct, base)
     buffer, checker.buffer = checker.buffer, None
+    outer = checker.postponed
+    postponed: list[Callable[[], None]] = []
+    checker.postponed = postponed if outer is None else outer
     with checker.within(checker.scope.inside(struct, node.start, node.end)):
         for member in node.members or ():
             if isinstance(member, nodes.Buffer):
@@ -99,6 +103,9 @@ def define_members(checker: Checker, struct: StructType, node: nodes.Struct) -> 
     if struct.base is not None:
         _hide_overridden(struct)
     struct.is_complete = True
+    checker.postponed = outer
+    for check in postponed:
+        check()
 
 
 def _hide_overridden(struct: StructType) -> None:

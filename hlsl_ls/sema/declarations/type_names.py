@@ -142,7 +142,9 @@ def _apply_template_parameter(checker: Checker, argument: Type, name: nodes.Name
         return type_of_symbol(checker, argument.template, name)
     if not argument.is_unknown:
         checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, f"'{argument}' is not a template")
-    return DEPENDENT if checker.in_pattern else ERROR
+    arguments = tuple(checker.template_argument(each) for each in name.arguments or ())
+    spelling = name.text + types.spell_arguments(arguments)
+    return DependentType(spelling, "applied", (argument, *arguments)) if checker.in_pattern else ERROR
 
 
 def _decorated(checker: Checker, type_: Type, modifiers: Sequence[nodes.Modifier]) -> Type:
@@ -214,7 +216,7 @@ def with_dimensions(
             element = ERROR
         elif element.is_unknown or isinstance(length, Type):
             spelling = f"{element}[{'' if length is None else length}]"
-            element = DependentType(spelling, "array", (element, DEPENDENT if length is None else length))
+            element = DependentType(spelling, "array", (element, types.UNSIZED if length is None else length))
         elif element is types.STRING:
             checker.report_at(rules.MISPLACED_STRING, anchor, "array of type string is not supported")
             element = ERROR

@@ -16,11 +16,15 @@ from hlsl_ls.sema.types import (
     ERROR,
     INT,
     EnumType,
+    NumericType,
+    ObjectType,
     ScalarKind,
     ScalarType,
     TemplateArgument,
     TemplateName,
     Type,
+    object_of,
+    with_scalar,
 )
 from hlsl_ls.syntax import nodes
 
@@ -76,18 +80,18 @@ def bound_scope(template: Template, arguments: Sequence[TemplateArgument]) -> Sc
     for parameter, argument in zip(template.parameters, arguments, strict=False):
         bound = TemplateParameter(parameter.name, parameter.place, parameter.value_type, parameter.index)
         bound.first, bound.argument = parameter, argument
-        if parameter.value_type is not None and parameter.value_type.is_unknown:
+        if parameter.value_type is not None:
             bound.value_type = _value_type(template, parameter, arguments)
         scope.symbols[parameter.name] = [bound]
     return scope
 
 
 def _value_type(template: Template, parameter: TemplateParameter, arguments: Sequence[TemplateArgument]) -> Type:
-    """The type of the `value` in `template <typename T, T value>`."""
+    """The type of a value parameter, which may be an earlier one, as in `template <typename T, T value>`."""
     for earlier, argument in zip(template.parameters[: parameter.index], arguments, strict=False):
         if earlier.argument is parameter.value_type and isinstance(argument, Type):
             return argument
-    return INT
+    return parameter.value_type if parameter.value_type and not parameter.value_type.is_unknown else INT
 
 
 def complete_arguments(
@@ -109,12 +113,19 @@ def complete_arguments(
             expected = "a type" if parameter.value_type is None else "a value"
             return f"the template argument for '{parameter.name}' must be {expected}"
         elif isinstance(argument, Type):
-            arguments.append(argument.plain)
+            arguments.append(_canonical(argument))
         elif problem := _value_problem(checker, template, parameter, arguments):
             return problem
         else:
-            arguments.append(wrapped(argument, parameter.value_type or INT))
+            arguments.append(wrapped(argument, _value_type(template, parameter, arguments)))
     return tuple(arguments)
+
+
+def _canonical(type_: Type) -> Type:
+    """An argument loses its decorations, and an object the `unorm` of its element."""
+    if isinstance(type_, ObjectType) and isinstance(element := next(iter(type_.arguments), None), NumericType):
+        return object_of(type_.record, (with_scalar(element, element.scalar.plain), *type_.arguments[1:]))
+    return type_.plain
 
 
 def _visitor(checker: Checker, template: Template, arguments: Sequence[TemplateArgument]) -> Checker:

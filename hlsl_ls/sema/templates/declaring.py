@@ -51,6 +51,17 @@ def declare_template(checker: Checker, node: nodes.Template) -> None:
         _declare(checker, node, name, checker.scope)
     elif home := functions.home_of(checker, name.qualifier):
         _declare(checker, node, name, home)
+    if name is not None and node.parameters is not None and not node.parameters and name.arguments is not None:
+        _check_in_full(checker, node, name)
+
+
+def _check_in_full(checker: Checker, node: nodes.Template, name: nodes.Name) -> None:
+    """An explicit specialization of a class is an ordinary struct, whose methods are checked even if never called."""
+    entered = checker.entered[-1] if checker.entered else None
+    if isinstance(entered, Template) and entered.node is node and is_definition(entered):
+        used = len(checker.uses)
+        _instantiate_explicitly(checker, node.declaration, name)
+        del checker.uses[used:]
 
 
 def _depends_on_parameters(node: nodes.Template, name: nodes.Name) -> bool:

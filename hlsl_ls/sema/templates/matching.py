@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from hlsl_ls.sema.declarations.builtin_symbols import template_with_shape
 from hlsl_ls.sema.symbols import TemplateParameter
 from hlsl_ls.sema.types import (
-    DEPENDENT,
     ERROR,
+    UNSIZED,
     ArrayType,
     DependentType,
     MatrixType,
     ObjectType,
     StructType,
     TemplateArgument,
+    TemplateName,
     VectorType,
     same_type,
 )
@@ -30,7 +32,7 @@ def _take_apart(value: TemplateArgument) -> tuple[object, tuple[TemplateArgument
     if isinstance(value, MatrixType):
         return "matrix", (value.scalar, value.rows, value.columns)
     if isinstance(value, ArrayType):
-        return "array", (value.element, DEPENDENT if value.length is None else value.length)
+        return "array", (value.element, UNSIZED if value.length is None else value.length)
     if isinstance(value, ObjectType):
         return value.record, value.arguments
     if isinstance(value, StructType) and value.template is not None:
@@ -83,6 +85,8 @@ def unify(pattern: TemplateArgument, actual: TemplateArgument, bindings: Binding
         bound = bindings.setdefault(pattern.shape, actual)
         return bound is actual or equivalent(bound, actual)
     shape, parts = _take_apart(actual)
+    if pattern.shape == "applied" and (template := template_with_shape(shape)):
+        shape, parts = "applied", (TemplateName.of(template), *parts)
     return shape == pattern.shape and unify_all(pattern.arguments, parts, bindings)
 
 
