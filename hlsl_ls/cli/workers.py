@@ -35,6 +35,8 @@ def run_jobs(work: Callable[[Job], _Result], jobs: Sequence[Job], processes: int
             bar.clear()
             yield result
             bar.update()
+            if bar.format_dict["elapsed"] > _SECONDS_BEFORE_PROGRESS:
+                bar.refresh()
 
 
 def _cores() -> int:

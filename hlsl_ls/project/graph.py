@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from typing import Final
 from weakref import WeakValueDictionary
 
@@ -19,14 +20,14 @@ _INCLUDE: Final = re.compile(r'#[ \t]*include(?:_with_pragmas)?[ \t]*["<]([^">\r
 class IncludeGraph:
     """Starts at the workspace's HLSL files, and takes in a C header only once one of them reaches it."""
 
-    def __init__(self, files: Files, index: FileIndex) -> None:
+    def __init__(self, files: Files, index: FileIndex, poll: Callable[[], None]) -> None:
         self._files = files
         self._index = index
         self._versions: WeakValueDictionary[str, SourceFile] = WeakValueDictionary()
         self._names: dict[str, tuple[str, ...]] = {}
         # By the last component of the name, which is all that is certain without the includer's flags.
         self._includes: dict[str, set[tuple[str, str]]] = {}
-        self._read([path for path in index.paths if is_hlsl(path)])
+        self._read([path for path in index.paths if is_hlsl(path)], poll)
 
     def update(self, path: str) -> None:
         if (path in self._names or is_hlsl(path)) and self._versions.get(path, False) is not read_if_possible(
@@ -34,9 +35,10 @@ class IncludeGraph:
         ):
             self._read([path])
 
-    def _read(self, pending: list[str]) -> None:
+    def _read(self, pending: list[str], poll: Callable[[], None] = lambda: None) -> None:
         seen = set(pending)
         while pending:
+            poll()
             path = pending.pop()
             file = read_if_possible(self._files, path)
             if file:

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.analysis.unit import Unit
-from hlsl_ls.diagnostics.rule import Report, Severity
+from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.options.options import Options
 from hlsl_ls.preprocess.events import Include
 from hlsl_ls.project.configuration import Configuration
@@ -111,7 +111,7 @@ class Project:
     def _include_graph(self) -> IncludeGraph:
         index = self._file_index()
         if self._graph is None:
-            self._graph = IncludeGraph(self._files, index)
+            self._graph = IncludeGraph(self._files, index, self._engine.poll)
         for buffer in list(self._files.buffers):
             self._graph.update(buffer)
         return self._graph
@@ -163,7 +163,10 @@ class Project:
             return True
         is_unity_header = path.lower().endswith(".hlsl") and self._sources.is_unity(path)
         looks_like_header = is_header(path) or is_unity_header or not may_have_entry(file.text)
-        return looks_like_header and not self._sources.has_own_target(file, self._folders_around(path))
+        return looks_like_header and not self._has_own_target(file)
+
+    def _has_own_target(self, file: SourceFile) -> bool:
+        return self._sources.has_own_target(file, self._folders_around(file.path))
 
     def _context_of(self, header: str) -> _Context | None:
         if header in self._contexts:
@@ -217,22 +220,27 @@ class Project:
 
     def learn(self, configuration: Configuration, reports: Sequence[Report]) -> bool:
         """Looks in diagnostics for signs of a wrong guess. If True, configure and analyse the file again."""
-        if not reports:
-            return False
         trial = Trial(lambda: self._units(configuration.path), configuration.settled)
         guesses = self._guesses.setdefault(configuration.root, Guesses(self._files))
         if guesses.learn(reports, trial):
             return True
-        return any(report.severity is Severity.ERROR for report in reports) and self._try_includer(configuration, trial)
+        return self._try_includer(configuration, reports, trial)
 
-    def _try_includer(self, configuration: Configuration, trial: Trial) -> bool:
-        """A shader with errors may be a template for others, which define its macros and then include it."""
+    def _try_includer(self, configuration: Configuration, reports: Sequence[Report], trial: Trial) -> bool:
+        """A shader with errors may be a base for others, which define its macros and then include it.
+
+        This is asked once, so that a slip while typing neither reads the workspace nor changes the context.
+        """
         path = configuration.path
-        if configuration.includer or path in self._needs_includer or self._context_of(path) is None:
+        if configuration.includer or path in self._needs_includer:
             return False
-        alone = trial.check()
-        if self._sources.has_own_target(self._files.read(path), self._folders_around(path)):
-            return False
-        self._needs_includer[path] = True
-        self._needs_includer[path] = badness(trial.check())[0] < badness(alone)[0]
-        return self._needs_includer[path]
+        is_needed = False
+        if badness(reports)[0] and not self._has_own_target(self._files.read(path)) and self._context_of(path):
+            alone = trial.check()
+            self._needs_includer[path] = True
+            try:
+                is_needed = badness(trial.check())[0] < badness(alone)[0]
+            finally:
+                del self._needs_includer[path]
+        self._needs_includer[path] = is_needed
+        return is_needed

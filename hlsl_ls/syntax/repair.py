@@ -64,7 +64,7 @@ class _Edit(NamedTuple):
 
 def token_at(text: bytes, offset: int) -> bytes:
     """The token that starts at `offset`; empty at the end."""
-    token = _TOKEN.match(text, offset)
+    token = _TOKEN.match(text, offset, offset + _WINDOW)
     return token.group() if token else b""
 
 

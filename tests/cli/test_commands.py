@@ -62,7 +62,13 @@ def test_target_stands_alone(run):
 
 
 def test_every_entry_of_a_database_gets_its_whole_answer(run):
-    database = [entry("a.hlsl", "-T", "ps_6_0"), entry("gone.hlsl"), entry("a.hlsl"), entry("b.hlsl", "-Tps_6_0")]
+    database = [
+        entry("x.cpp"),
+        entry("a.hlsl", "-T", "ps_6_0"),
+        entry("gone.hlsl"),
+        entry("a.hlsl"),
+        entry("b.hlsl", "-Tps_6_0"),
+    ]
     files = {"compile_commands.json": database, "a.hlsl": '#include "h.hlsli"', "h.hlsli": WRONG, "b.hlsl": MAIN}
     status, output, _ = run("check -p . --format json", files)
     assert (status, codes(output)) == (

@@ -136,6 +136,7 @@ def test_severities_and_virtual_folders(tree):
         ('"hlsl.diagnosticSeverities": {"nope": "off"}', "no diagnostic has the code"),
         ('"hlsl.variants": [{"name": "a", "inherits": "a"}]', "inherits from"),
         ('"hlsl.fileGroups": [{"name": "a"}]', "'files'"),
+        ('"root": yes', "invalid JSON"),
     ],
 )
 def test_a_mistake_is_reported_on_its_line_and_the_rest_applies(tree, mistake, words):
@@ -151,6 +152,11 @@ def test_a_malformed_file_is_reported_on_its_line(tree, name, text):
     tree.write({name: text})
     (problem,) = tree.configure("a.hlsl").problems
     assert problem.location.file.line_of(problem.location.start) == 1
+
+
+def test_keys_after_a_missing_comma_apply(tree):
+    tree.write({CONFIG: '{"root": true\n "hlsl.preprocessorDefinitions": {"A": 1}}'})
+    assert (len(tree.configure("a.hlsl").problems), "A" in tree.macros("a.hlsl")) == (1, True)
 
 
 def test_any_values_are_survived(tree):

@@ -93,8 +93,8 @@ def _packages(files: Files, project: str) -> Iterator[tuple[str, str]]:
         *subfolders(os.path.join(project, "Library", "PackageCache")),
     ):
         name = _read_object(files, os.path.join(folder, "package.json")).get("name")
-        name = str(name or os.path.basename(folder).partition("@")[0])
-        if name not in names:
+        name = str(name or ("" if folder == project else os.path.basename(folder).partition("@")[0]))
+        if name and name not in names:
             names.add(name)
             yield f"Packages/{name}", folder
 

@@ -15,6 +15,7 @@ from hlsl_ls.source.files import Files
 from hlsl_ls.source.text import SourceFile
 
 _BUILD_FOLDERS: Final = ("", "build", "out")
+_OTHER_LANGUAGES: Final = (".c", ".cc", ".cpp", ".cxx", ".cppm", ".ixx", ".m", ".mm", ".cu", ".s", ".asm", ".rc")
 
 
 class Command(NamedTuple):
@@ -43,6 +44,8 @@ def read_database(file: SourceFile) -> Database:
         origin = locate(file, "file", position)
         has_file = isinstance(item, dict) and "file" in item
         position = origin.end if has_file else position
+        if has_file and str(item["file"]).lower().endswith(_OTHER_LANGUAGES):
+            continue
         arguments = _arguments(item)
         if arguments is None or not has_file or not isinstance(item["file"], str):
             database.problems.append(mistake(origin, f"entry {number} needs 'file', and 'arguments' or 'command'"))

@@ -4,26 +4,33 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Any
+from typing import Any, Final
 
 from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.project.layers import mistake
 from hlsl_ls.source.places import Location
 from hlsl_ls.source.text import SourceFile
 
+_MOST_MISSING_COMMAS: Final = 10
+
 
 def read_json(file: SourceFile, problems: list[Report]) -> Any:
-    """The value; None for an empty file, or after a problem."""
+    """The value, or None for an empty file. A missing comma is assumed; after another mistake, what came before it."""
     import pyjson5  # Slow to import, and seldom needed.
 
-    try:
-        return pyjson5.decode(file.text) if file.text.strip() else None
-    except pyjson5.Json5Exception as error:
-        words = re.match(r"(.*?)(?: starting)? near (\d+)", str(error.message))
-        offset = min(max(int(words[2]) - 1, 0), len(file.text) - 1) if words else 0
-        reason = re.sub(r"b'(.*?)'", r"\1", words[1] if words else str(error.message)).lower()
-        problems.append(mistake(Location(file, offset, offset + 1), f"invalid JSON: {reason}"))
-        return None
+    text = file.text
+    for _ in range(_MOST_MISSING_COMMAS if text.strip() else 0):
+        try:
+            return pyjson5.decode(text)
+        except pyjson5.Json5DecoderException as error:
+            words = re.match(r"(.*?)(?: starting)? near (\d+)", str(error.message))
+            offset = min(max(int(words[2]) - 1, 0), len(text) - 1) if words else 0
+            reason = re.sub(r"b'(.*?)'", r"\1", words[1] if words else str(error.message)).lower()
+            problems.append(mistake(Location(file, offset, offset + 1), f"invalid JSON: {reason}"))
+            if "comma" not in reason or text[offset - 1 : offset + 1] not in (' "', '\t"', '\n"', " {", "\t{", "\n{"):
+                return error.result
+            text = f"{text[: offset - 1]},{text[offset:]}"
+    return None
 
 
 def locate(file: SourceFile, string: str, start: int = 0) -> Location:
