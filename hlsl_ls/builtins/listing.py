@@ -74,7 +74,8 @@ def _declaration(record: catalog.Declaration, native_16_bit: bool) -> Iterator[s
         yield from _indented(f"{spelling} {name};" for spelling, name in record.fields)
         yield "};"
     elif isinstance(record, ConstantRecord):
-        yield f"static const uint {record.name} = {record.value:#x};"
+        group = f"  // {record.enumeration}" if record.enumeration else ""
+        yield f"static const uint {record.name} = {record.value:#x};{group}"
     elif isinstance(record, AliasRecord):
         yield f"typedef {record.target} {record.name};"
     elif isinstance(record, NamespaceRecord):

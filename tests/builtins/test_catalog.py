@@ -100,6 +100,6 @@ def test_listing_of_everything_has_each_kind_of_declaration():
         "class Texture2D {",
         "struct RayDesc {",
         "typedef uint RAY_FLAG;",
-        "static const uint GROUP_SYNC = 0x1;",
+        "static const uint GROUP_SYNC = 0x1;  // BARRIER_SEMANTIC_FLAG",
     ):
         assert f"\n{line}\n" in text

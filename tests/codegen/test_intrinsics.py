@@ -71,7 +71,9 @@ def test_derivatives_keep_their_own_operations_for_vulkan():
 
 def test_wave_operations_pick_their_unsigned_variants():
     check_view("""
-        export uint f(uint u, int i) { return WaveActiveSum(u) + WaveActiveMin(i) + WaveActiveMax(u) + WavePrefixSum(u); }
+        export uint f(uint u, int i) {
+            return WaveActiveSum(u) + WaveActiveMin(i) + WaveActiveMax(u) + WavePrefixSum(u);
+        }
         // CHECK: @llvm.dx.wave.reduce.usum.i32(
         // CHECK: @llvm.dx.wave.reduce.min.i32(
         // CHECK: @llvm.dx.wave.reduce.umax.i32(
