@@ -39,6 +39,7 @@ class _Statements:
 
     def emit(self, node: tree.Statement) -> None:
         if self.is_reachable or isinstance(node, tree.Block | tree.Case):
+            self.emitter.module.poll()
             _EMITTERS[node.__class__](self, node)
 
     def _leave(self, target: Block, hint: Hint | None = None) -> None:
@@ -67,7 +68,6 @@ class _Statements:
         return next((Hint(name, node.hints[name], self.builder.place) for name in names if name in node.hints), None)
 
     def block(self, node: tree.Block) -> None:
-        self.emitter.module.poll()
         holds_lanes = self._is_in_rolled_loop() and intrinsics.follows_wave_operation(node.statements)
         for statement in node.statements[:-1] if holds_lanes else node.statements:
             self.emit(statement)

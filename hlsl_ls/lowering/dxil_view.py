@@ -52,8 +52,7 @@ def _build(unit: Unit, subject: Entry | Function | None, poll: Callable[[], None
 
 def _printed(module: Module) -> Lowered:
     printer = print_module(module)
-    focus = next((number for number, line in enumerate(printer.lines) if line.startswith("define ")), 0)
-    return Lowered("\n".join([*printer.lines, ""]), printer.places, cost_of(module.functions), focus)
+    return Lowered("\n".join([*printer.lines, ""]), printer.places, cost_of(module.functions))
 
 
 def _survivors_at_fault(unit: Unit, module: Module, bindings: Sequence[late.Binding]) -> Iterator[Diagnostic]:

@@ -179,7 +179,16 @@ class _Lowering:
             obstacle = obstacles.obstacle_to_dxil(unit, roots, entries)
         if obstacle is not None:
             return Outcome(obstacle)
-        return self._llvm(functions, entries) if self.job.view is View.IR else self._dxil(subject)
+        outcome = self._llvm(functions, entries) if self.job.view is View.IR else self._dxil(subject)
+        if isinstance(outcome.result, Lowered):
+            return outcome._replace(result=outcome.result._replace(focus=self._focus(outcome.result)))
+        return outcome
+
+    def _focus(self, lowered: Lowered) -> int:
+        """The definition of the function that was asked for, or else the first."""
+        wanted = self.job.subject.place if isinstance(self.job.subject, Function) else None
+        starts = [number for number, line in enumerate(lowered.text.split("\n")) if line.startswith("define ")]
+        return min(starts, key=lambda number: lowered.places[number] != wanted, default=0)
 
     def _as_entry(self, function: Function) -> Entry | None:
         """A patch constant function is shown with its hull shader."""
@@ -202,7 +211,7 @@ class _Lowering:
         from hlsl_ls.codegen.view.build import print_view
 
         printer = print_view(self.unit, functions, entries, self.poll)
-        return Outcome(Lowered("\n".join([*printer.lines, ""]), printer.places, None, printer.first_definition))
+        return Outcome(Lowered("\n".join([*printer.lines, ""]), printer.places))
 
     def _dxil(self, subject: Entry | Function | None) -> Outcome:
         from hlsl_ls.lowering import dxil_view

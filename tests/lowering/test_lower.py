@@ -23,7 +23,7 @@ def source_behind(unit, lowered, word):
 @both_views
 def test_parameters_stay_parameters(view):
     lowered = lower("float twice(float x) { return x + x; }", function="twice", view=view)
-    assert "(float %x)" in lowered.text.splitlines()[lowered.focus + (view is View.IR)]
+    assert "(float %x)" in lowered.text.splitlines()[lowered.focus]
 
 
 @both_views
@@ -50,6 +50,19 @@ def test_only_errors_that_are_reached_block(view):
 @both_views
 def test_error_in_a_global_that_is_read_blocks(view):
     assert lower("static int k = 1 +; int f() { return k; }", function="f", view=view).reason == "'k' has an error."
+
+
+@both_views
+@pytest.mark.parametrize("name", ["main", "factors"])
+def test_focus_is_on_the_function_asked_for(view, name):
+    source = """
+        struct F { float edges[2] : SV_TessFactor; };
+        F factors() { return (F)1; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+        [patchconstantfunc("factors")] float main() : X { return 1; }
+        """
+    lowered = lower(source, "-T hs_6_0", name, view)
+    assert name in lowered.text.splitlines()[lowered.focus]
 
 
 def test_template_is_previewed_at_an_instance():

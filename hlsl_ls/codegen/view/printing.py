@@ -25,7 +25,6 @@ class ViewPrinter(Printer):
     def __init__(self, generator: ViewGenerator) -> None:
         super().__init__()
         self.generator = generator
-        self.first_definition = 0
         self._metadata: dict[str, int] = {}
         self._attributes: dict[str, int] = {}
 
@@ -40,7 +39,6 @@ class ViewPrinter(Printer):
         for variable in variables:
             self.variable(variable, self._decorations(variable))
         self._end_section()
-        self.first_definition = len(self.lines)
         for function in defined:
             self.generator.poll()
             _drop_fast_math_where_precise(function)
