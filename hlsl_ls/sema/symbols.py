@@ -70,7 +70,7 @@ class Variable(Symbol):
     `type` is plain. `declared_type` keeps matrix orientation (the default applied) and `unorm`: lay out from that one.
     `modifiers` are the keywords as written ("static", "nointerpolation", "precise", "triangle", "vertices", ...).
     `initializer` is converted to `type`; a parameter's is its default argument. Its offsets are in `place.piece`.
-    `constant` is the value of a const variable whose initializer folds. `is_const` is also true of uniforms.
+    `constant` is the value of a const variable whose initializer folds. `is_const` is also true of uniforms without objects.
     `type_place` covers the type as written.
     """
 

@@ -141,6 +141,16 @@ struct Square : Unfinished { float area() { return 1; } };
 static Square square;
 static Unfinished unfinished; // error: [abstract-type]
 """,
+    "a global with a resource in it is not const": """
+struct Holder { RWBuffer<int> values; };
+Holder holder;
+int count;
+void fill(inout RWBuffer<int> values) { values[0] = 1; }
+void f() {
+    fill(holder.values);
+    count = 1; // error: [not-assignable]
+}
+""",
     "out of reach": """
 void f(int a, int b = a) {} // error: [unreachable-variable]
 void g(int n) {

@@ -56,7 +56,7 @@ def apply_builtin_template(checker: Checker, symbol: BuiltinTemplate, name: node
         return _numeric(checker, arguments, name)
     check_object_model(checker, record, name)
     arguments = tuple(_as_element(checker, each) if isinstance(each, Type) else each for each in arguments)
-    if name.arguments and (problem := _object_problem(checker, record, arguments)):
+    if name.arguments and (problem := _object_problem(checker, record, arguments[: len(name.arguments)])):
         checker.report_at(rules.INVALID_ELEMENT_TYPE, name.arguments[0], problem)
         return ERROR
     return types.object_of(record, arguments)
@@ -175,7 +175,7 @@ def _object_problem(checker: Checker, record: ObjectRecord, arguments: tuple[Tem
     long_vectors = category not in (Category.PATCH, Category.STREAM)
     if problem := misplaced_part(element, f"'{record.name}'", long_vectors, _is_opaque):
         return problem
-    if category is Category.PATCH and isinstance(arguments[1], int) and arguments[1] <= 0:
+    if category is Category.PATCH and isinstance(arguments[-1], int) and arguments[-1] <= 0:
         return f"{record.name} element count must be greater than 0"
     if category in (Category.TEXTURE, Category.TYPED_BUFFER):
         return _typed_element_problem(element)

@@ -9,6 +9,7 @@ from hlsl_ls.sema.declarations.lookup import declared_in, directives, require
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Namespace, Symbol, UsingDeclaration, UsingDirective
+from hlsl_ls.sema.types import StructType
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
@@ -69,12 +70,22 @@ def declare_using(checker: Checker, node: nodes.Using) -> None:
             owner.members.setdefault(name.text, [])
         return
     checker.use(name.start, name.end, found[0])
-    if not isinstance(found[0], Namespace):
+    if problem := _using_problem(node, found[0], owner):
+        checker.report_at(rules.MISPLACED_DECLARATION, name, problem)
+    elif not isinstance(found[0], Namespace):
         if owner is None:
             checker.enter(UsingDeclaration(name.text, place, checker.scope.namespace, list(found)))
         else:
             owner.members.setdefault(name.text, []).extend(found)
-    elif node.is_namespace:
-        _nominate(checker, UsingDirective(place, checker.scope.namespace, found[0].path))
     else:
-        checker.report_at(rules.MISPLACED_DECLARATION, name, f"'{name.text}' is a namespace: write 'using namespace'")
+        _nominate(checker, UsingDirective(place, checker.scope.namespace, found[0].path))
+
+
+def _using_problem(node: nodes.Using, target: Symbol, owner: StructType | None) -> str | None:
+    if isinstance(target, Namespace) and not node.is_namespace:
+        return f"'{target.name}' is a namespace: write 'using namespace'"
+    if owner is None:
+        return f"'{target.name}' is a member of a struct" if isinstance(target.owner, StructType) else None
+    if owner.has_unknown_base or (target.owner is not None and owner.derives_from(target.owner)):
+        return None
+    return "in a struct, 'using' can only name a member of a base"

@@ -9,7 +9,7 @@ from hlsl_ls.builtins.records import Category, StructRecord
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
-from hlsl_ls.sema.declarations.builtin_templates import misplaced_part
+from hlsl_ls.sema.declarations.builtin_templates import misplaced_part, parts
 from hlsl_ls.sema.declarations.completeness import check_complete
 from hlsl_ls.sema.declarations.fields import check_static_member, declare_field, embed
 from hlsl_ls.sema.declarations.lookup import search
@@ -53,7 +53,7 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
             variable = make_variable(checker, node, declarator, base, modifiers)
             _introduce(checker, variable, declarator.name, in_for)
             initialize(checker, variable, declarator, base is None)
-            if not isinstance(variable.type, types.NumericType):
+            if role is not Role.FIELD and not isinstance(variable.type, types.NumericType):
                 check_complete(checker, variable.type, declarator.name, role)
             if role is Role.FIELD:
                 check_static_member(checker, variable, declarator)
@@ -119,7 +119,7 @@ def make_variable(
         storage = Storage.UNIFORM if role is Role.GLOBAL else Storage.LOCAL
     variable = Variable(name.text, checker.place(name.start, name.end), type_, storage, checker.scope.namespace)
     describe(checker, variable, node, modifiers)
-    is_read_only = storage is Storage.UNIFORM and not isinstance(types.innermost(type_), ObjectType)
+    is_read_only = storage is Storage.UNIFORM and not any(isinstance(part, ObjectType) for part in parts(type_))
     variable.is_const = (
         (is_read_only and "-Gec" not in checker.options.switches) or is_compile_time or "const" in modifiers
     )
