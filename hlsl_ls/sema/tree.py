@@ -364,7 +364,7 @@ class Comma(Expression):
 class OutArgument(Expression):
     """The argument of an `out` or `inout` parameter: `type` is the parameter's, `target` is writable storage.
 
-    The `target` of an intrinsic or a method may also be a mere value: the result is then dropped.
+    The `target` of an intrinsic or a method may also be a mere value: DXC rejects that only once it lowers it.
     `inward` (None for `out`) converts the target's value to `type`; `outward` converts the result back.
     A parameter taken by reference (an atomic's destination) is not wrapped: its argument is the storage itself.
     """

@@ -216,9 +216,8 @@ def _best(context: Context, site: CallSite, viable: list[Function]) -> list[Func
     costs = [_cost(function, site.arguments) for function in viable]
     lowest = min(costs)
     best = [function for function, cost in zip(viable, costs, strict=True) if cost == lowest]
-    if len(best) > 1:
-        is_const = site.receiver is not None and site.receiver.access == tree.READ_ONLY
-        best = [function for function in best if function.is_const == is_const] or best
+    # DXC breaks no ties. But an instance's body sees later overloads here that it would not see there.
+    if len(best) > 1 and context.function is not None and context.function.is_instance:
         best = [function for function in best if function.template is None] or _most_specialized(context, best)
     return best
 
@@ -262,7 +261,7 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
 
 
 def pass_out(context: Context, argument: Expression, parameter: Type, is_in: bool) -> Expression:
-    """The argument of an `out` or `inout` parameter. If it is a mere value, the result is lost."""
+    """The argument of an `out` or `inout` parameter. A mere value is left for lowering to refuse."""
     source = settle(argument).type
     if source.is_unknown or parameter.is_unknown:
         return invalid(argument, argument)

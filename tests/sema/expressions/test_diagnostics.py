@@ -241,3 +241,11 @@ def test_only_a_method_takes_a_value_for_an_output():
         s.get(1.0);
         get(1.0);                       // error: [no-matching-overload]
     }""")
+
+
+def test_a_template_ties_with_a_function():
+    check("""
+    template <typename T> int g(T x); int g(int x);
+    int f(float x) { return g(x); }
+    int h(int x) { return g(x); }       // error: [ambiguous-call]
+    """)
