@@ -70,7 +70,8 @@ class Printer:
     # Whether values and blocks are called by their names, or only numbered.
     uses_names = True
 
-    def __init__(self) -> None:
+    def __init__(self, poll: Callable[[], None] | None = None) -> None:
+        self._poll = poll
         self.lines: list[str] = []
         self.places: list[Place | None] = []
         self.names: dict[Value | Block, str] = {}
@@ -161,6 +162,8 @@ class Printer:
             f"define {linkage}{function.result} @{quoted(function.name)}({parameters}){suffix} {{", function.place
         )
         for block, instructions in zip(blocks, bodies, strict=True):
+            if self._poll is not None:
+                self._poll()
             self.label(block, block is blocks[0])
             for instruction in instructions:
                 self.write(f"  {self.instruction(instruction)}", instruction.place)

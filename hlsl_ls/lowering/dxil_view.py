@@ -30,6 +30,7 @@ _HANDLE_OPERATIONS: Final = ("CreateHandle", "AnnotateHandle")
 def lower(unit: Unit, subject: Entry | Function | None, prints: bool, poll: Callable[[], None]) -> Outcome:
     """With no `subject`, the whole unit."""
     module = _build(unit, subject, poll)
+    poll()
     bindings = _bindings(module)
     found = list(_survivors_at_fault(unit, module, bindings))
     for diagnostic in found:
@@ -37,7 +38,9 @@ def lower(unit: Unit, subject: Entry | Function | None, prints: bool, poll: Call
             return Outcome(refusal(diagnostic), found, bindings)
     # The validator's rules are those of a stage, so they are held only against an entry whose stage is certain.
     if not isinstance(subject, Function) and not any(shader.entry.alternatives for shader in module.shaders):
+        poll()
         validate(module)
+    poll()
     return Outcome(_printed(module) if prints else None, found, bindings)
 
 

@@ -23,7 +23,7 @@ _BRANCH_HINTS: Final = {"branch": 1, "flatten": 2}
 
 class ViewPrinter(Printer):
     def __init__(self, generator: ViewGenerator) -> None:
-        super().__init__()
+        super().__init__(generator.poll)
         self.generator = generator
         self._metadata: dict[str, int] = {}
         self._attributes: dict[str, int] = {}
@@ -40,7 +40,6 @@ class ViewPrinter(Printer):
             self.variable(variable, self._decorations(variable))
         self._end_section()
         for function in defined:
-            self.generator.poll()
             _drop_fast_math_where_precise(function)
             if isinstance(function.detail, Symbol):
                 self.write(f"; {function.detail.qualified_name}", function.place)
