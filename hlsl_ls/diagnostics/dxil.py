@@ -28,7 +28,7 @@ COUNTER_BOTH_WAYS = _late(
 OPERATION_UNAVAILABLE = _late(
     "operation-unavailable",
     "An operation that remains after optimization does not exist in this stage or shader model.",
-    "RWStructuredBuffer<int64_t> b;\n[numthreads(1, 1, 1)] void main() { b[0] = 1; }",
+    "groupshared int64_t total;\n[numthreads(1, 1, 1)] void main() { InterlockedAdd(total, 1); }",
     "-T cs_6_0",
 )
 OUTPUT_NOT_WRITTEN = _late(

@@ -96,7 +96,7 @@ def _finish(context: Context, flattener: Flattener, signatures: Signatures, resu
     function = flattener.function
     flattener.builder.ret(result)
     flattener.finish()
-    optimize(function, context.generator.poll)
+    optimize(function, context.generator.poll, must_unroll=not context.is_preview)
     legalize(function, signatures)
     emulate_helper_lanes(function, context.model)
 

@@ -121,12 +121,11 @@ class _Distances:
         missing = element.row + element.rows - len(self._reserved)
         if missing > 0:
             block = Packable(Interpretation.CLIP_CULL, missing, _COLUMNS, element.interpolation, element.bits)
-            follows = self._reserved[0] + 1 if self._reserved and element.rows > 1 else 0
-            if not self._grid.place(block, follows):
-                element.row = element.column = -1
-                return
-            self._reserved += range(block.row, block.row + missing)
-        element.row = self._reserved[element.row]
+            if self._grid.place(block, self._reserved[0] + 1 if self._reserved and element.rows > 1 else 0):
+                self._reserved += range(block.row, block.row + missing)
+        rows = self._reserved[element.row : element.row + element.rows]
+        fits = len(rows) == element.rows and rows[-1] == rows[0] + element.rows - 1
+        element.row, element.column = (rows[0], element.column) if fits else (-1, -1)
 
 
 def pack_tightly(elements: Iterable[Packable]) -> None:

@@ -158,7 +158,7 @@ def _object_at(variable: Variable, path: Path) -> Resource:
     if shape.is_writable:
         shape = shape._replace(coherence=coherence_of(holder))
     letters = (None, shape.resource_class.letter)
-    register = next((one for one in variable.annotations.registers if not path or one.kind in letters), None)
+    register = next((one for one in reversed(variable.annotations.registers) if not path or one.kind in letters), None)
     if register is not None and register.number is not None:
         register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
     name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])
