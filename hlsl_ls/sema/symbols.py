@@ -70,8 +70,8 @@ class Variable(Symbol):
     `type` is plain. `declared_type` keeps matrix orientation (the default applied) and `unorm`: lay out from that one.
     `modifiers` are the keywords as written ("static", "nointerpolation", "precise", "triangle", "vertices", ...).
     `initializer` is converted to `type`; a parameter's is its default argument. Its offsets are in `place.piece`.
-    `constant` is the value of a const variable whose initializer folds. `is_const` is also true of uniforms without objects.
-    `type_place` covers the type as written.
+    `constant` is the value of a const variable whose initializer folds.
+    `is_const` is also true of a uniform with no object in it. `type_place` covers the type as written.
     """
 
     __slots__ = (

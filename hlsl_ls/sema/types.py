@@ -274,8 +274,8 @@ class DependentType(Type):
     """A type or a value that waits for a template's arguments. It occurs only in patterns, never in instances.
 
     `shape` tells deduction how it was built from `arguments`: a TemplateParameter (no arguments), "vector", "matrix",
-    "array", "applied" (a template template parameter, then its arguments), an object's record, a class Template, or
-    None where nothing can be deduced.
+    "array", "const", "applied" (a template template parameter, then its arguments),
+    an object's record, a class Template, or None where nothing can be deduced.
     """
 
     __slots__ = ("arguments", "shape", "spelling")
@@ -307,6 +307,26 @@ class TemplateName(Type):
 
     def __str__(self) -> str:
         return self.template.qualified_name
+
+
+class ConstType(Type):
+    """`const T`, which exists only as the argument of a class, alias or variable template."""
+
+    __slots__ = ("inner",)
+    _known: Final[WeakValueDictionary[Type, ConstType]] = WeakValueDictionary()
+
+    def __init__(self, inner: Type) -> None:
+        super().__init__()
+        self.inner = inner
+
+    @classmethod
+    def of(cls, inner: Type) -> Type:
+        if isinstance(inner, DependentType):
+            return DependentType(f"const {inner}", "const", (inner,))
+        return cls._known.setdefault(inner.plain, cls(inner.plain))
+
+    def __str__(self) -> str:
+        return f"const {self.inner}"
 
 
 TemplateArgument = Type | int

@@ -131,6 +131,14 @@ SAME(__decltype(first(buffer)), uint2);
 template <typename T> struct S {};
 template <> struct S<int> { float f() { return sin(1, 2); } }; // error: [no-matching-overload]
 """,
+    "const tells arguments apart": """
+template <typename T> struct Bare { using type = T; static const bool was_const = false; };
+template <typename T> struct Bare<const T> { using type = T; static const bool was_const = true; };
+template <typename T> struct Same { using type = T; };
+static const int fixed = 1;
+_Static_assert(!Bare<int>::was_const && Bare<const int>::was_const && Bare<__decltype(fixed)>::was_const, "");
+_Static_assert(Bare<Same<const int>::type>::was_const && !Bare<Bare<const int>::type>::was_const, "");
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

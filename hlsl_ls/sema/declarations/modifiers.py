@@ -11,8 +11,8 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations
 from hlsl_ls.sema.attributes import annotate
-from hlsl_ls.sema.symbols import Typedef
-from hlsl_ls.sema.types import ObjectType, Type, innermost
+from hlsl_ls.sema.symbols import TemplateParameter, Typedef
+from hlsl_ls.sema.types import ConstType, ObjectType, Type, innermost
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -86,7 +86,10 @@ def check_modifiers(checker: Checker, node: nodes.TypeSpecifier, role: Role, typ
 
 def modifiers_of_typedef(checker: Checker, name: nodes.Name) -> tuple[str, ...]:
     found = checker.find(name)
-    return found[0].modifiers if found and isinstance(found[0], Typedef) else ()
+    symbol = found[0] if found else None
+    if isinstance(symbol, Typedef):
+        return symbol.modifiers
+    return ("const",) if isinstance(symbol, TemplateParameter) and isinstance(symbol.argument, ConstType) else ()
 
 
 def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dict[str, nodes.Modifier]) -> None:

@@ -129,7 +129,9 @@ def type_of_symbol(checker: Checker, symbol: Symbol, name: nodes.Name) -> Type:
     if isinstance(symbol, BuiltinTemplate):
         return apply_builtin_template(checker, symbol, name)
     if isinstance(symbol, TemplateParameter) and symbol.value_type is None and isinstance(symbol.argument, Type):
-        return symbol.argument if name.arguments is None else _apply_template_parameter(checker, symbol.argument, name)
+        if name.arguments is not None:
+            return _apply_template_parameter(checker, symbol.argument, name)
+        return symbol.argument.inner if isinstance(symbol.argument, types.ConstType) else symbol.argument
     if isinstance(symbol, Template) and lookup.names_type(symbol):
         instance = checker.instantiate(symbol, name)
         return instance.type if isinstance(instance, TypeName) else instance if isinstance(instance, Type) else ERROR

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hlsl_ls.sema.declarations.lookup import names_type
+from hlsl_ls.sema.declarations.modifiers import modifiers_of_typedef
 from hlsl_ls.sema.declarations.type_names import with_dimensions
 from hlsl_ls.sema.expressions import check_integer
 from hlsl_ls.sema.scope import Scope
-from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter
+from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter, Variable
 from hlsl_ls.sema.types import (
     BOOL,
     DEPENDENT,
     ERROR,
     INT,
+    ConstType,
     EnumType,
     NumericType,
     ObjectType,
@@ -65,13 +67,24 @@ def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> Templat
 def argument_for(
     checker: Checker, parameter: nodes.TemplateParameter | None, node: nodes.TemplateArgument
 ) -> TemplateArgument:
-    """Like `evaluate_argument`, but a template template parameter takes a template's bare name."""
+    """Like `evaluate_argument`, but keeps `const`, and a template template parameter takes a bare name."""
     if parameter is not None and parameter.parameters is not None and isinstance(node, nodes.Name):
         for symbol in checker.find(node):
             if isinstance(symbol, Template | BuiltinTemplate):
                 checker.use(node.start, node.end, symbol)
                 return TemplateName.of(symbol)
-    return evaluate_argument(checker, node)
+    argument = evaluate_argument(checker, node)
+    if isinstance(argument, Type) and argument is not ERROR and _is_const(checker, node):
+        return ConstType.of(argument)
+    return argument
+
+
+def _is_const(checker: Checker, node: nodes.Node) -> bool:
+    if isinstance(node, nodes.TypeSpecifier):
+        return any(modifier.text == "const" for modifier in node.modifiers) or _is_const(checker, node.base)
+    if isinstance(node, nodes.Decltype) and isinstance(node.operand, nodes.Name):
+        return any(isinstance(symbol, Variable) and symbol.is_const for symbol in checker.find(node.operand))
+    return isinstance(node, nodes.Name) and "const" in modifiers_of_typedef(checker, node)
 
 
 def bound_scope(template: Template, arguments: Sequence[TemplateArgument]) -> Scope:

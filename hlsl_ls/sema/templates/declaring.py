@@ -200,8 +200,7 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
         return
     checker.use(name.start, name.end, found[0])
     arguments = written_arguments(checker, found[0], name)
-    # `const` is no part of our types, so a specialization for a const type would take over from the plain one.
-    if arguments is None or any(map(_is_const, name.arguments or ())):
+    if arguments is None:
         return
     if arguments == tuple(parameter.argument for parameter in template.parameters):
         checker.report_at(rules.INVALID_TEMPLATE, name, "this specializes nothing; leave out the arguments")
@@ -222,10 +221,6 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
     else:
         checker.publish(template)
     checker.activity.current.clear()
-
-
-def _is_const(node: nodes.TemplateArgument) -> bool:
-    return isinstance(node, nodes.TypeSpecifier) and any(modifier.text == "const" for modifier in node.modifiers)
 
 
 def _is_template(symbol: Symbol) -> bool:

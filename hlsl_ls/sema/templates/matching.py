@@ -10,6 +10,7 @@ from hlsl_ls.sema.types import (
     ERROR,
     UNSIZED,
     ArrayType,
+    ConstType,
     DependentType,
     MatrixType,
     ObjectType,
@@ -27,6 +28,8 @@ def _take_apart(value: TemplateArgument) -> tuple[object, tuple[TemplateArgument
     """The `shape` and `arguments` that it would have as a DependentType."""
     if isinstance(value, DependentType):
         return value.shape, value.arguments
+    if isinstance(value, ConstType):
+        return "const", (value.inner,)
     if isinstance(value, VectorType):
         return "vector", (value.scalar, value.count)
     if isinstance(value, MatrixType):
