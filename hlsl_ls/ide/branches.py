@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hlsl_ls.ide.edits import Edit, apply_edits
-from hlsl_ls.ide.lexing import Token, tokenize
+from hlsl_ls.ide.lexing import Token, directives_and_comments
 
 _CONDITIONAL = re.compile(r"#\s*(ifdef|ifndef|if|elif|else|endif)\b")
 _NOT_LINE_BREAK = re.compile(r"[^\r\n]")
@@ -23,8 +23,8 @@ def conditionals(text: str) -> list[list[Branch]]:
     """The branches of each `#if`, outer conditionals before those inside them."""
     found: list[list[Branch]] = []
     open_conditionals: list[list[Branch]] = []
-    for token in tokenize(text):
-        match = _CONDITIONAL.match(token.text) if token.kind == "directive" else None
+    for token in directives_and_comments(text):
+        match = _CONDITIONAL.match(token.text)
         if match is None:
             continue
         branch = Branch(match[1], token, len(text))

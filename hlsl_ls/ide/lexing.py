@@ -14,7 +14,9 @@ _CODE = (
     r"|(?P<mark>\.\.\.|<<=?|>>=?|::|->|\+\+|--|&&|\|\||\#\#|[-+*/%&|^<>=!]=|\S)"
 )
 _CODE_TOKEN = re.compile(_CODE)
-_TOKEN = re.compile(rf"(?P<directive>\#(?:{_COMMENT}|{_STRING}|\\\r?\n|[^\r\n])*)|{_CODE}")
+_DIRECTIVE = rf"(?<!\d\.)\#(?:{_COMMENT}|{_STRING}|\\\r?\n|[^\r\n])*+"
+_TOKEN = re.compile(rf"(?P<directive>{_DIRECTIVE})|{_CODE}")
+_DIRECTIVE_OR_COMMENT = re.compile(rf"(?=[#/\"'])(?:(?P<directive>{_DIRECTIVE})|(?P<comment>{_COMMENT})|{_STRING})")
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
@@ -33,6 +35,11 @@ def tokenize(text: str, start: int = 0, end: int | None = None, *, split_directi
     pattern = _CODE_TOKEN if split_directives else _TOKEN
     for match in pattern.finditer(text, start, len(text) if end is None else end):
         yield Token(match.lastgroup or "", match[0], match.start(), match.end())
+
+
+def directives_and_comments(text: str) -> Iterator[Token]:
+    matches = (match for match in _DIRECTIVE_OR_COMMENT.finditer(text) if match.lastgroup)
+    return (Token(match.lastgroup or "", match[0], match.start(), match.end()) for match in matches)
 
 
 def code_tokens(text: str, start: int = 0, end: int | None = None) -> list[Token]:
@@ -210,8 +217,9 @@ def declarator_end(text: str, name_end: int) -> int:
 
 
 def fuzzy_matcher(typed: str) -> Callable[[str], object]:
-    """Lets through all that an editor's own fuzzy match could want: the typed letters in order, in any case."""
+    """As editors match: the typed letters in order and in any case, the first at the start of a part of the name."""
     if not typed:
         return bool
-    letters = (re.escape(letter) for letter in typed)
-    return re.compile("".join(f"[^{letter}]*+{letter}" for letter in letters), re.IGNORECASE).match
+    first, *rest = map(re.escape, typed)
+    later = "".join(f"[^{letter}]*+{letter}" for letter in rest)
+    return re.compile(f"(?:(?<![A-Za-z])|(?![a-z]))(?i:{first}{later})").search

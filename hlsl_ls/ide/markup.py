@@ -80,4 +80,4 @@ def render(blocks: Sequence[Block], markdown: bool) -> str:
 
 
 def escape_snippet(text: str) -> str:
-    return re.sub(r"[\\$}]", r"\\\g<0>", text)
+    return text.replace("\\", "\\\\").replace("$", "\\$").replace("}", "\\}")

@@ -81,4 +81,5 @@ def _macros(snapshot: Snapshot) -> Iterator[Declaration]:
     for event in snapshot.unit.events:
         if type(event) is Definition and event.macro and event.location.file is snapshot.file:
             extent = event.location._replace(end=event.location.start + len(event.macro.definition.rstrip()))
-            yield Declaration(event.name, Category.MACRO, event.macro.replacement[:60], event.location, extent, [])
+            detail = spelling.macro_detail(event.macro)
+            yield Declaration(event.name, Category.MACRO, detail, event.location, extent, [])

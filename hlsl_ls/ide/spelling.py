@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from hlsl_ls.builtins.overloads import Overload
@@ -30,7 +30,7 @@ _WIDTH = 88
 _MOST_VALUES = 16
 
 
-class Category(Enum):
+class Category(IntEnum):
     ATTRIBUTE = auto()
     BUFFER = auto()
     CONSTANT = auto()
@@ -136,6 +136,10 @@ def macro_signature(macro: Macro) -> Signature:
     if macro.is_variadic:
         parameters[-1] = parameters[-1].removesuffix("__VA_ARGS__") + "..."
     return Signature(f"#define {macro.name}(", parameters)
+
+
+def macro_detail(macro: Macro) -> str:
+    return " ".join(macro.definition[macro.body_start : macro.body_start + _WIDTH].split())
 
 
 def element_spelling(owner: Type | None) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from hlsl_ls.ide.branches import conditionals
-from hlsl_ls.ide.lexing import tokenize, word_at
+from hlsl_ls.ide.lexing import directives_and_comments, word_at
 from hlsl_ls.ide.snapshot import Snapshot
 from hlsl_ls.source.text import SourceFile
 from hlsl_ls.syntax.raw import RawTree
@@ -60,9 +60,7 @@ def _line_folds(file: SourceFile) -> list[Fold]:
     regions: list[Fold] = []
     runs: list[Fold] = []
     openings: list[int] = []
-    for token in tokenize(file.text):
-        if token.kind not in ("comment", "directive"):
-            continue
+    for token in directives_and_comments(file.text):
         line = file.line_of(token.start)
         if marker := _REGION.match(token.text):
             if not marker[1]:

@@ -37,7 +37,7 @@ class UnusedFinder:
             known = self._bodies.get(function)
             if known is None or known[0] is not checked.body:
                 known = self._bodies.put(function, (checked.body, _unused_in(function, checked.body)))
-            found += (_hint(variable) for variable in known[1] if _is_surely_unused(snapshot, variable, checked.body))
+            found += (hint for variable in known[1] for hint in _hint(snapshot, variable, checked.body))
         return located(unit, found)
 
     def includes(self, snapshot: Snapshot) -> set[str]:
@@ -116,18 +116,17 @@ def _is_part_of_interface(function: Function, parameter: Parameter) -> bool:
     )
 
 
-def _is_surely_unused(snapshot: Snapshot, variable: Variable, body: Body) -> bool:
-    """Not if a macro declares it, nor if its name comes again in an inactive branch or an argument that is dropped."""
-    name = snapshot.typed_location(*variable.place) if variable.place else None
-    extent = snapshot.extent_of(body.piece)
-    if name is None or extent.file is not name.file:
-        return False
-    later = find_word(snapshot.text, variable.name, max(name.end, extent.start), extent.end)
+def _hint(snapshot: Snapshot, variable: Variable, body: Body) -> Iterator[Diagnostic]:
+    """None if a macro declares it, or if its name comes again in an inactive branch or an argument that is dropped."""
+    assert variable.place is not None
+    name, checked_text = snapshot.typed_location(*variable.place), snapshot.unit.text(body.piece)
+    closing = snapshot.typed_location(body.piece, len(checked_text) - 1, len(checked_text))
+    if name is None or closing is None:
+        return
+    later = find_word(snapshot.text, variable.name, name.end, closing.end)
     typed = sum(not is_in_prose(snapshot.text, offset) for offset in later)
-    after = variable.place.end if variable.place and variable.place.piece is body.piece else 0
-    return typed <= len(list(find_word(snapshot.unit.text(body.piece), variable.name, after)))
-
-
-def _hint(variable: Variable) -> Diagnostic:
-    rule, kind = (UNUSED_PARAMETER, "parameter") if isinstance(variable, Parameter) else (UNUSED_VARIABLE, "variable")
-    return Diagnostic(rule, variable.place, f"the {kind} '{variable.name}' is never used")
+    is_parameter = isinstance(variable, Parameter)
+    checked = find_word(checked_text, variable.name, 0 if is_parameter else variable.place.end)
+    if not typed or typed <= len(list(checked)):
+        rule, kind = (UNUSED_PARAMETER, "parameter") if is_parameter else (UNUSED_VARIABLE, "variable")
+        yield Diagnostic(rule, name, f"the {kind} '{variable.name}' is never used")

@@ -22,9 +22,11 @@ def serve() -> int:
     prepare()
     sys.setswitchinterval(_SWITCH_SECONDS)
 
+    gc.disable()  # What is imported stays for good, so the collector need never look at it.
     from hlsl_ls.server.connection import Connection
     from hlsl_ls.server.dispatch import Dispatcher
 
     dispatcher = Dispatcher(Connection(reader, writer))
-    gc.freeze()  # What was imported stays for good, so the collector need not look at it again.
+    gc.freeze()
+    gc.enable()
     return with_deep_stack(dispatcher.run)

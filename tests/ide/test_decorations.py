@@ -113,7 +113,8 @@ def test_index():
         ("", "id", "function"),
         ("", "off", "function"),
     }
-    assert [each.name for each in index.search("f", 100)] == ["f", "off"]
+    assert [each.name for each in index.search("l", 100)] == ["LIMIT"]
+    assert [each.name for each in index.search("i", 100)] == ["id", "LIMIT"]
     assert [each.name for each in index.search("S::f", 100)] == ["f"]
 
 

@@ -51,7 +51,7 @@ async def test_a_missing_semantic_and_the_edit_that_clears_it(editor):
 
 async def test_errors_of_lowering_come_on_save(editor):
     compiled_with(editor, "-T vs_6_0")
-    document, _ = editor.open("int main(int n : N) : A { [unroll] for (int i = 0; i < n; ++i) n += n / 3; return n; }")
+    document, _ = editor.open("int main(int n : N) : A { int s = 1; [unroll] while (s < n) s += s; return s; }")
     await editor.diagnosed()
     editor.client.text_document_did_save(lsp.DidSaveTextDocumentParams(document))
     await editor.until(lambda: editor.client.diagnostics[document.uri])
@@ -123,7 +123,7 @@ async def test_lower_maps_lines_through_inlining(editor):
     source = next(place for line, place in zip(lines, found.lines, strict=True) if "call float @dx.op.unary" in line)
     assert (found.function, source.uri, source.range.start.line) == ("f", editor.uri("a.hlsli"), 1)
     editor.insert(position, "nope + ")
-    assert "nope" in (await editor.ask("hlsl-ls/lower", position=position, view="ir")).reason
+    assert "has an error" in (await editor.ask("hlsl-ls/lower", position=position, view="ir")).reason
 
 
 async def test_code_lenses_lead_to_the_previews(editor):

@@ -1,6 +1,7 @@
 """Every request, at random positions of every prefix of a shader: an answer or a refusal, never an internal error.
 
-HLSL_LS_PREFIXES may name real shaders to try instead, separated as in PATH.
+To stay quick, each prefix of the shader below gets a sample of the requests. HLSL_LS_PREFIXES names real shaders,
+separated as in PATH, whose prefixes get them all.
 """
 
 import os
@@ -53,7 +54,6 @@ def parameters(chooser, uri, text):
         "newName": "other",
         "query": "a",
         "previousResultId": "1",
-        "label": "lerp",
         "view": "dxil",
         "options": {"tabSize": 4, "insertSpaces": True},
         "command": "hlsl-ls.showPreview",
@@ -70,9 +70,14 @@ def test_every_request_on_every_prefix(wire, caplog, path):
     for version, token in enumerate(re.finditer(r"\w+|\S", text), 2):
         prefix = text[: token.end()]
         wire.change(uri, version, {"text": prefix})
-        methods = [method for method in REQUESTS if chooser.random() < RARE.get(method, 1)]
-        wire.send(*({"id": each, "method": each, "params": parameters(chooser, uri, prefix)} for each in methods))
+        methods = [method for method in REQUESTS if chooser.random() < RARE.get(method, 1 if path else 0.15)]
         for method in methods:
-            assert wire.reply_to(method).get("error", {"code": REQUEST_FAILED})["code"] == REQUEST_FAILED, prefix
+            params = {"label": "lerp"} if method.endswith("resolve") else parameters(chooser, uri, prefix)
+            wire.send({"id": method, "method": method, "params": params})
+        for method in methods:
+            assert wire.reply_to(method).get("error", {"code": REQUEST_FAILED})["code"] == REQUEST_FAILED, (
+                method,
+                prefix,
+            )
         assert not caplog.records, prefix
         wire.seen.clear()

@@ -50,7 +50,9 @@ async def test_editor_settings(editor):
     await editor.diagnosed()
     found = await editor.ask("hlsl-ls/configuration")
     assert found.profile == "ps_6_2"
-    assert any("ps_6_2" in each.flag and "settings" in each.origin for each in found.flags)
+    assert [each.origin for each in found.flags if "/Game" in each.flag] == [
+        "editor setting hlsl.virtualDirectoryMappings"
+    ]
 
 
 async def test_a_variant_switch(editor):

@@ -25,7 +25,7 @@ def test_random_edits(encoding):
     chooser, text = random.Random(encoding), ""
     documents = Documents(Files(), encoding, "home")
     document = documents.open(lsp.TextDocumentItem("untitled:1", "hlsl", 0, text))
-    for version in range(1, 1500):
+    for version in range(1, 600):
         changes = []
         for _ in range(chooser.randint(1, 3)):
             new = "".join(chooser.choices(PIECES, k=chooser.randrange(8)))

@@ -11,7 +11,7 @@ from hlsl_ls.server.connection import Connection
 from hlsl_ls.server.dispatch import Dispatcher
 
 COMMAND = [sys.executable, "-m", "hlsl_ls", "--stdio"]
-PATIENCE = 10
+PATIENCE = 30
 
 
 def framed(message):

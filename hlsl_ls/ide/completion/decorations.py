@@ -10,7 +10,7 @@ from hlsl_ls.builtins import semantics
 from hlsl_ls.builtins.attributes import ATTRIBUTES, STATEMENTS, Subject
 from hlsl_ls.ide import vocabulary
 from hlsl_ls.ide.availability import why_model_lacks
-from hlsl_ls.ide.completion.items import Item, Rank
+from hlsl_ls.ide.completion.items import Item, Rank, call_snippet
 from hlsl_ls.ide.interface import points_of
 from hlsl_ls.ide.layouts import layout_of_buffer, packoffset
 from hlsl_ls.ide.lexing import OPENERS, Token, partner, unclosed_brackets
@@ -57,6 +57,8 @@ def annotation_arguments(snapshot: Snapshot, spot: Spot, word: str) -> Iterator[
 def attributes(snapshot: Snapshot, offset: int, qualifier: str) -> Iterator[Item]:
     in_body = snapshot.checker_at(offset).function is not None
     stage = snapshot.options.stage
+    if not qualifier:
+        yield Item("vk", Category.NAMESPACE, Rank.UNCOMMON)
     for record in ATTRIBUTES.values():
         if qualifier and not record.name.startswith(f"{qualifier}::"):
             continue
@@ -64,9 +66,10 @@ def attributes(snapshot: Snapshot, offset: int, qualifier: str) -> Iterator[Item
             lacks = "needs -spirv" if record.is_vulkan and not snapshot.options.spirv else None
             if record.stages and stage not in (None, Stage.LIBRARY, *record.stages):
                 lacks = f"is meant for {' or '.join(each.value for each in record.stages)} shaders"
-            arguments = [parameter.name for parameter in record.parameters[: record.required]] or None
             label, rank = record.name.removeprefix(f"{qualifier}::"), Rank.UNAVAILABLE if lacks else Rank.MEMBER
-            yield Item(label, Category.ATTRIBUTE, rank, record.signature, record, arguments, lacks)
+            required = [parameter.name for parameter in record.parameters[: record.required]]
+            snippet = call_snippet(label, required) if required else None
+            yield Item(label, Category.ATTRIBUTE, rank, record.signature, record, snippet, lacks)
 
 
 def attribute_choices(line: str) -> list[Item]:
@@ -79,7 +82,7 @@ def attribute_choices(line: str) -> list[Item]:
 
 def _annotation_item(word: str) -> Item:
     subject = Keyword(word, vocabulary.ANNOTATION_KEYWORDS[word])
-    return Item(word, Category.KEYWORD, Rank.LOCAL, subject=subject, arguments=[""])
+    return Item(word, Category.KEYWORD, Rank.LOCAL, subject=subject, snippet=call_snippet(word, [""]))
 
 
 def _declared(snapshot: Snapshot, tokens: list[Token], colon: int) -> tuple[Symbol | None, Function | None]:

@@ -34,15 +34,13 @@ class Item(NamedTuple):
     rank: Rank
     detail: str = ""
     subject: Referent | None = None  # What its documentation describes, when the editor asks for that.
-    arguments: Sequence[str] | None = None  # The placeholders of a call.
+    snippet: str | None = None
     lacks: str | None = None  # Why the target cannot use it.
 
-    @property
-    def snippet(self) -> str | None:
-        if self.arguments is None:
-            return None
-        stops = (f"${{{number}:{escape_snippet(name)}}}" for number, name in enumerate(self.arguments, 1))
-        return f"{escape_snippet(self.label)}({', '.join(stops)})"
+
+def call_snippet(name: str, arguments: Iterable[str]) -> str:
+    stops = (f"${{{number}:{escape_snippet(argument)}}}" for number, argument in enumerate(arguments, 1))
+    return f"{escape_snippet(name)}({', '.join(stops)})"
 
 
 def keyword_items(words: dict[str, str], rank: Rank = Rank.KEYWORD) -> list[Item]:
@@ -63,7 +61,7 @@ def symbol_item(found: Sequence[Symbol], rank: Rank, options: Options, element: 
         parameters = spelling.parameter_types(function)
         detail = f"{function.return_type} {symbol.name}({parameters})" + _more(len({each.first for each in found}))
         required = [each.name or str(each.type) for each in function.parameters if each.initializer is None]
-        return item._replace(detail=detail, arguments=required)
+        return item._replace(detail=detail, snippet=call_snippet(symbol.name, required))
     if lacks := why_model_lacks(getattr(symbol.builtin, "model", (6, 0)), options):
         item = item._replace(rank=Rank.UNAVAILABLE, lacks=lacks)
     return item._replace(detail=str(symbol.type)) if isinstance(symbol, Variable | Enumerator) else item
@@ -76,7 +74,7 @@ def _intrinsic_item(item: Item, symbol: Intrinsics, options: Options, element: s
     return item._replace(
         rank=Rank.UNAVAILABLE if lacks else item.rank,
         detail=str(overloads.generic(first, element)) + _more(len(symbol.signatures)),
-        arguments=[parameter.name for parameter in first.parameters],
+        snippet=call_snippet(symbol.name, (parameter.name for parameter in first.parameters)),
         lacks=lacks,
     )
 

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from hlsl_ls.analysis.macro_index import MacroUse
 from hlsl_ls.ide import vocabulary
-from hlsl_ls.ide.completion.items import Item, Rank, keyword_items, symbol_item, symbol_items
+from hlsl_ls.ide.completion.items import Item, Rank, call_snippet, keyword_items, symbol_item, symbol_items
 from hlsl_ls.ide.referents import MacroParameter
 from hlsl_ls.ide.snapshot import Snapshot
-from hlsl_ls.ide.spelling import Category
+from hlsl_ls.ide.spelling import Category, macro_detail
 from hlsl_ls.options.options import Options
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
 from hlsl_ls.sema.declarations import lookup
@@ -19,12 +19,15 @@ from hlsl_ls.sema.declarations.builtin_symbols import builtin_names, find_builti
 from hlsl_ls.sema.declarations.checker import Checker
 from hlsl_ls.sema.declarations.visibility import symbols_in, visible_symbols
 from hlsl_ls.sema.symbols import Buffer, Enumerator, Intrinsics, Storage, Symbol, TemplateParameter, Variable
+from hlsl_ls.source.cache import Cache
 from hlsl_ls.source.places import Location
 from hlsl_ls.syntax import nodes
 from hlsl_ls.syntax.parse import parse_expression
 
 _COMMON_NUMERIC = re.compile(r"(?:bool|int|uint|half|float)(?:[234](?:x[234])?)?|double|u?int(?:16|64)_t|float16_t")
 _UNCOMMON_TYPE = re.compile(r"[a-z].*")
+# By a user's symbol and the number of its overloads: from one keystroke to the next, nearly all stay the same.
+_items: Cache[tuple[Symbol, int], Item] = Cache(4000)
 
 
 def unqualified(snapshot: Snapshot, word: Location, matches: Callable[[str], object]) -> Iterator[Item]:
@@ -33,7 +36,8 @@ def unqualified(snapshot: Snapshot, word: Location, matches: Callable[[str], obj
     yield from macros(snapshot, word.start, matches)
     for found in visible_symbols(checker, builtins=False):
         if matches(found[0].name) and found[0].name.isidentifier() and not isinstance(found[0], Buffer):
-            yield symbol_item(found, _rank(found[0]), options)
+            key = (found[0], len(found))
+            yield _items.get(key) or _items.put(key, symbol_item(found, _rank(found[0]), options))
     for level in lookup.namespace_levels(checker):
         for namespace in level:
             yield from _builtins(namespace, options.for_pieces()._replace(stage=options.stage))
@@ -61,7 +65,8 @@ def macros(snapshot: Snapshot, offset: int, matches: Callable[[str], object]) ->
         if macro is not None and matches(name):
             rank = Rank.UNCOMMON if location.file.path == COMMAND_LINE and name.startswith("_") else Rank.MACRO
             subject = MacroUse(location, macro, location)
-            yield Item(name, Category.MACRO, rank, macro.replacement[:60], subject, macro.parameters)
+            snippet = None if macro.parameters is None else call_snippet(name, macro.parameters)
+            yield Item(name, Category.MACRO, rank, macro_detail(macro), subject, snippet)
 
 
 def _for_macro_body(snapshot: Snapshot, word: Location) -> Iterator[Item]:

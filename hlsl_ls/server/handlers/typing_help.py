@@ -7,7 +7,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from hlsl_ls.ide.completion.complete import Completions, complete
+from hlsl_ls.ide.completion.complete import complete
 from hlsl_ls.ide.completion.items import Item
 from hlsl_ls.ide.descriptions import describe
 from hlsl_ls.ide.signature_help import Candidate, SignatureHelp, signature_help
@@ -18,6 +18,10 @@ from hlsl_ls.server.routes import request
 from hlsl_ls.server.session import Session
 from hlsl_ls.source.places import Location
 
+_RANK_DIGITS = "0123456789"
+_SNIPPET = lsp.InsertTextFormat.Snippet.value
+_SHOW_THEIR_TYPE = (Category.VARIABLE, Category.PARAMETER, Category.FIELD, Category.CONSTANT, Category.SEMANTIC)
+
 
 @request(lsp.TEXT_DOCUMENT_COMPLETION)
 def completion(session: Session, params: lsp.CompletionParams) -> dict[str, Any]:
@@ -25,7 +29,10 @@ def completion(session: Session, params: lsp.CompletionParams) -> dict[str, Any]
     snapshot, offset = session.helped_at(params.text_document.uri, params.position)
     found = complete(snapshot, offset, params.context.trigger_character if params.context else None, _list_folder)
     session.offered = snapshot, {item.label: item for item in found.items}
-    items = [_item(session.client, item, number, found) for number, item in enumerate(found.items)]
+    client = session.client
+    kinds = {category: convert.completion_kind(category, client.completion_kinds).value for category in Category}
+    wants_snippets = client.snippets and not found.has_parentheses
+    items = [_item(client, item, kinds[item.category], wants_snippets) for item in found.items]
     for item, sent in zip(found.items, items, strict=True):
         if not item.label.isidentifier():  # The client's own idea of the word would not do.
             replaced = session.convert.range(Location(snapshot.file, found.start, offset))
@@ -41,15 +48,15 @@ def _list_folder(folder: str) -> list[tuple[str, bool]]:
         return []
 
 
-def _item(client: Capabilities, item: Item, number: int, found: Completions) -> dict[str, Any]:
-    kind = convert.completion_kind(item.category, client.completion_kinds)
-    sent: dict[str, Any] = {"label": item.label, "kind": kind.value, "sortText": f"{item.rank:d}{number:05}"}
-    if detail := f"{item.detail} ({item.lacks})".lstrip() if item.lacks else item.detail:
-        sent["detail"] = detail
-    if client.label_details and (item.lacks or item.category is not Category.FUNCTION) and detail:
-        sent["labelDetails"] = {"description": item.lacks or item.detail.partition(" ")[0]}
-    if client.snippets and item.arguments is not None and not found.has_parentheses:
-        sent["insertText"], sent["insertTextFormat"] = item.snippet, lsp.InsertTextFormat.Snippet.value
+def _item(client: Capabilities, item: Item, kind: int, wants_snippet: bool) -> dict[str, Any]:
+    label, category, rank, detail, _, snippet, lacks = item
+    sent: dict[str, Any] = {"label": label, "kind": kind, "sortText": _RANK_DIGITS[rank] + label}
+    if detail or lacks:
+        sent["detail"] = f"{detail} ({lacks})".lstrip() if lacks else detail
+    if client.label_details and (lacks or (detail and category in _SHOW_THEIR_TYPE)):
+        sent["labelDetails"] = {"description": lacks or detail}
+    if wants_snippet and snippet:
+        sent["insertText"], sent["insertTextFormat"] = snippet, _SNIPPET
     return sent
 
 
