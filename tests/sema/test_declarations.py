@@ -190,3 +190,7 @@ def test_auto_takes_the_type_of_its_initializer():
         'void f() { auto x = 1.5; _Static_assert(std::is_same<__decltype(x), float>::value, ""); }',
         "-T lib_6_9 -HV 202x",
     )
+
+
+def test_an_ignored_initializer_is_never_an_error():
+    check("float scale = 2; // warning: [ignored-initializer]\ncbuffer C { float bias = 1; }", "-T lib_6_9 -WX")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.builtins.records import Category, StructRecord
 from hlsl_ls.diagnostics import declarations as rules
+from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.declarations.builtin_templates import misplaced_part, parts
@@ -192,8 +193,16 @@ def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarato
             variable.constant = evaluate(variable.initializer)
     elif "extern" in variable.modifiers:
         checker.report_at(rules.IGNORED_INITIALIZER, name, "'extern' variable has an initializer")
-    elif not checker.options.spirv and not variable.initializer.type.is_unknown and "static" not in variable.modifiers:
-        checker.report_at(rules.IGNORED_INITIALIZER, name, "initializer of external global will be ignored")
+    elif not (
+        checker.options.spirv
+        or checker.buffer
+        or "static" in variable.modifiers
+        or checker.in_pattern
+        or variable.initializer.type.is_unknown
+    ):
+        # DXC gives this one while generating code, where -WX does not reach.
+        place, message = checker.place(name.start, name.end), "initializer of external global will be ignored"
+        checker.diagnostics.append(Diagnostic(rules.IGNORED_INITIALIZER, place, message, severity=Severity.WARNING))
 
 
 def _complete_array(checker: Checker, variable: Variable, type_: ArrayType, name: nodes.Name) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hlsl_ls.sema.declarations import lookup
-from hlsl_ls.sema.declarations.builtin_symbols import builtin_names
 from hlsl_ls.sema.declarations.checker import Checker
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import USING_DIRECTIVE, Function, Symbol
@@ -47,17 +46,16 @@ def _as_of(scope: Scope, piece: Piece, offset: int) -> Scope:
     return copy
 
 
-def visible_symbols(checker: Checker, builtins: bool = True) -> Iterator[Sequence[Symbol]]:
-    """The meaning of each name that needs no qualifier, innermost first."""
+def visible_symbols(
+    checker: Checker, wanted: Callable[[str], object] = bool, builtins: bool = False
+) -> Iterator[Sequence[Symbol]]:
+    """The meaning of each `wanted` name of the user's that needs no qualifier, innermost first."""
     names: dict[str, None] = {}
     for scope in checker.scope.outwards():
         names.update(dict.fromkeys(scope.symbols if scope.owner is None else lookup.names_in(checker, scope.owner)))
     names.update(dict.fromkeys(checker.environment.all_names()))
-    if builtins:
-        for level in lookup.namespace_levels(checker):
-            names.update(dict.fromkeys(name for path in level for name in builtin_names(path, checker.options)))
     names.pop(USING_DIRECTIVE, None)
-    return filter(None, (lookup.unqualified(checker, name) for name in names))
+    return filter(None, (lookup.unqualified(checker, name) for name in names if wanted(name)))
 
 
 def symbols_in(checker: Checker, container: lookup.Container) -> Iterator[Sequence[Symbol]]:
