@@ -22,6 +22,7 @@ from hlsl_ls.syntax.nodes import (
 from hlsl_ls.syntax.statements import StatementConverter
 
 _NAME_KINDS: Final = frozenset(("identifier", "template_name", "qualified_name"))
+_ATTRIBUTE_KINDS: Final = ("attribute_list", "trailing_attributes")
 _SIMPLE_TYPE_KINDS: Final = _NAME_KINDS | {"primitive_type"}
 
 
@@ -62,11 +63,14 @@ class Converter(StatementConverter):
             node = children[index]
             modifiers.append(self._modifier(node))
             index += 1
+        if index < len(children) and children[index].type == "trailing_attributes":
+            attributes += self.attributes(children[index])
+            index += 1
         return attributes, TypeSpecifier(start, node.end_byte, modifiers, base), children[index:]
 
     def _modifier(self, node: TreeNode) -> Modifier:
         start, end = node.byte_range
-        return Modifier(start, end, self.text[start:end])
+        return Modifier(start, end, self.text[start:end].removeprefix("__"))
 
     def _compound_type(
         self, node: TreeNode, modifiers: list[Modifier]
@@ -127,7 +131,7 @@ class Converter(StatementConverter):
         start, end = node.byte_range
         children = node.children
         initializer = None
-        if len(children) > 1 and children[-2].type == "=" and children[-1].type != "sampler_state":
+        if len(children) > 1 and children[-2].type == "=" and children[-1].type not in _EFFECT_KINDS:
             initializer = self.full_expression(children[-1])
             del children[-2:]
         has_name = bool(children) and children[0].type in _NAME_KINDS
@@ -141,7 +145,7 @@ class Converter(StatementConverter):
                 declarator.dimensions = [*declarator.dimensions, self._dimension(child)]
             elif child.type == "bit_width":
                 declarator.width = self.full_expression(child.children[1])
-            elif child.type == "attribute_list_after_name":
+            elif child.type == "trailing_attributes":
                 attributes += self.attributes(child)
             elif child.is_named:
                 declarator.annotations = [*declarator.annotations, _ANNOTATIONS[child.kind_id](self, child)]
@@ -151,7 +155,7 @@ class Converter(StatementConverter):
         return [_ANNOTATIONS[child.kind_id](self, child) for child in children if child.kind_id in _ANNOTATIONS]
 
     def _all_attributes(self, children: Sequence[TreeNode]) -> list[Attribute]:
-        return [item for child in children if child.type == "attribute_list" for item in self.attributes(child)]
+        return [item for child in children if child.type in _ATTRIBUTE_KINDS for item in self.attributes(child)]
 
     def _semantic(self, node: TreeNode) -> Annotation:
         start, end = node.children[1].byte_range
@@ -218,7 +222,7 @@ class Converter(StatementConverter):
         return nodes.Function(
             node.start_byte,
             node.end_byte,
-            attributes,
+            attributes + self._all_attributes(tail),
             result,
             name,
             self._parameters(children[parameters_index]),
@@ -302,6 +306,7 @@ _EFFECT_KINDS: Final = {
     "technique": "technique",
     "effect_annotations": "annotation",
     "state_block": "state block",
+    "effect_shader": "state block",
     "sampler_state": "sampler_state",
 }
 _ANNOTATIONS: Final[dict[int, Callable[[Any, TreeNode], Annotation]]] = by_kind(
@@ -312,6 +317,7 @@ _ANNOTATIONS: Final[dict[int, Callable[[Any, TreeNode], Annotation]]] = by_kind(
         "payload_access": Converter._payload_access,
         "effect_annotations": Converter._effect,
         "state_block": Converter._effect,
+        "effect_shader": Converter._effect,
         "sampler_state": Converter._effect,
     }
 )

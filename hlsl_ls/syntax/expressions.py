@@ -98,6 +98,8 @@ class ExpressionConverter:
         return name
 
     def template_argument(self, node: TreeNode) -> nodes.TemplateArgument:
+        if node.type == "unsized_array":
+            return self._as_type(node)
         if node.kind_id != _TYPE_DESCRIPTOR:
             return self.full_expression(node)
         specifier = self.type_descriptor(node)
@@ -202,10 +204,10 @@ class ExpressionConverter:
     def _as_type(self, node: TreeNode) -> TypeSpecifier:
         """The type `T[2][3]`, which was parsed as an expression."""
         start, end = node.byte_range
-        dimensions: list[Expression] = []
-        while node.type == "subscript_expression":
-            node, _, index, _ = node.children
-            dimensions.insert(0, self.full_expression(index))
+        dimensions: list[Expression | None] = []
+        while node.type in ("subscript_expression", "unsized_array"):
+            node, *index = node.named_children
+            dimensions.insert(0, self.full_expression(index[0]) if index else None)
         if node.kind_id in _NAMES:
             return TypeSpecifier(start, end, (), self.name(node), dimensions)
         self.report(node, "expected a type")

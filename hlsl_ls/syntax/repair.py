@@ -25,7 +25,7 @@ _TOKENS_BETWEEN_MISTAKES: Final = 3
 
 _NAME: Final = b"_"
 # The first of these that fits brings any construct nearer to its end.
-_CLOSERS: Final = (b")", b"]", b"}", b";", b":", b">", _NAME, b"while", b"(", b"{", b"=", b"::")
+_CLOSERS: Final = (b")", b"]", b"}", b";", b":", b">", _NAME, b"while", b"(", b"{", b"=", b"::", b"[")
 _SINGLE_TOKENS: Final = (b";", b")", b"]", b",", _NAME, b":", b">", b"(", b"{", b"}")
 _TOKEN: Final = re.compile(
     rb"""\.?\d[\w.]*|[\w$]+|"(?:[^"\\]|\\.)*"|'[^' ]+'|\.\.\.|->|::|&&|\|\||\+\+|--|[-+*/<>=!]=|[^ ]|$""", re.S

@@ -69,6 +69,7 @@ def test_every_entry_of_a_database_gets_its_whole_answer(run):
         entry("a.hlsl"),
         entry("b.hlsl", "-Tps_6_0"),
     ]
+    database.append(entry("x.cpp"))
     files = {"compile_commands.json": database, "a.hlsl": '#include "h.hlsli"', "h.hlsli": WRONG, "b.hlsl": MAIN}
     status, output, _ = run("check -p . --format json", files)
     assert (status, codes(output)) == (

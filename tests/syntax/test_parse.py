@@ -38,6 +38,7 @@ def bracketed(node, text):
         ("s.low < a && b > (c)", "[[s.low < a] && [b > (c)]]"),
         ("b.Load<T>(0)", "[call b.Load<T> 0]"),
         ("p ? a < b : c > (d)", "p ? a < b : c > (d)"),
+        ("pi<T> - f(a < b, c > -1)", "[pi<T> - [call f [a < b] [c > -1]]]"),
         ("a < b >> 1", "[a < [b >> 1]]"),
         ("sizeof(T) - 1", "[sizeof(T) - 1]"),
     ],
@@ -105,3 +106,22 @@ def test_attributes_go_to_a_declaration_or_wrap_a_statement():
 
 def test_long_chain_of_comparisons():
     assert parse_expression("f(" + ", ".join(["a < b"] * 2000) + ")").errors == []
+
+
+def test_attributes_after_the_type_or_the_parameters():
+    (function,) = parse_declarations("__inline void [[a]] f(float [[b]] x) [[c]] {}").node
+    assert [attribute.name.text for attribute in (*function.attributes, *function.parameters[0].attributes)] == list(
+        "acb"
+    )
+    assert function.result.modifiers[0].text == "inline"
+
+
+def test_unsized_array_as_template_argument():
+    assert parse_expression("X<T[2][]>::y").node.qualifier.arguments[0].dimensions[1] is None
+
+
+def test_effect_shaders_are_skipped():
+    declarations, errors = parse_declarations(
+        "PixelShader a = compile ps_2_0 f(1), b = asm { mov r0, c0 }, c = compile;"
+    )
+    assert ([one.initializer is None for one in declarations[0].declarators], errors) == ([True, True, False], [])

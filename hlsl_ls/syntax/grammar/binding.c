@@ -48,7 +48,8 @@ static TSLexer *restart(Lexer *lexer, Py_ssize_t position) {
 // For a token, the index of its actions; for a rule, the next state. Zero if the symbol cannot come here.
 static uint16_t look_up(const TSLanguage *language, TSStateId state, TSSymbol symbol) {
   if (state < language->large_state_count) return language->parse_table[state * language->symbol_count + symbol];
-  const uint16_t *data = &language->small_parse_table[language->small_parse_table_map[state - language->large_state_count]];
+  const uint16_t *data =
+      &language->small_parse_table[language->small_parse_table_map[state - language->large_state_count]];
   for (unsigned groups = *data++; groups; groups--) {
     uint16_t value = *data++;
     for (unsigned symbols = *data++; symbols; symbols--) {
@@ -68,7 +69,8 @@ static bool is_reserved(const TSLanguage *language, TSStateId state, TSSymbol sy
 }
 
 // Reads the token at `position` as tree-sitter would in `state`. A word that may be a keyword gives both symbols.
-static bool read_token(const TSLanguage *language, Lexer *lexer, Py_ssize_t position, TSStateId state, TSSymbol *symbol, TSSymbol *keyword) {
+static bool read_token(const TSLanguage *language, Lexer *lexer, Py_ssize_t position, TSStateId state, TSSymbol *symbol,
+                       TSSymbol *keyword) {
   TSLexerMode mode = language->lex_modes[state];
   const bool *expected = language->external_scanner.states + mode.external_lex_state * language->external_token_count;
   char scanner_state = 0;  // Only directives change it, and they are rejected.
@@ -81,7 +83,8 @@ static bool read_token(const TSLanguage *language, Lexer *lexer, Py_ssize_t posi
   *symbol = lexer->base.result_symbol;
   if (*symbol == language->keyword_capture_token) {
     Py_ssize_t end = lexer->end;
-    if (language->keyword_lex_fn(restart(lexer, position), 0) && lexer->end == end) *keyword = lexer->base.result_symbol;
+    if (language->keyword_lex_fn(restart(lexer, position), 0) && lexer->end == end)
+      *keyword = lexer->base.result_symbol;
     lexer->end = end;
   }
   return true;
@@ -134,9 +137,8 @@ static PyObject *recognize(PyObject *module, PyObject *arguments) {
     position = lexer.end;
     count++;
   }
-  PyObject *result = Py_BuildValue(
-    "Ny#nnn", PyBool_FromLong(outcome == ACCEPTED), stack.states, (Py_ssize_t)(stack.depth * sizeof(TSStateId)), position, last_start, count
-  );
+  PyObject *result = Py_BuildValue("Ny#nnn", PyBool_FromLong(outcome == ACCEPTED), stack.states,
+                                   (Py_ssize_t)(stack.depth * sizeof(TSStateId)), position, last_start, count);
   PyMem_Free(stack.states);
   return result;
 }
@@ -146,9 +148,9 @@ static PyObject *language(PyObject *module, PyObject *unused) {
 }
 
 static PyMethodDef methods[] = {
-  {"language", language, METH_NOARGS, NULL},
-  {"recognize", recognize, METH_VARARGS, NULL},
-  {NULL, NULL, 0, NULL},
+    {"language", language, METH_NOARGS, NULL},
+    {"recognize", recognize, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
 };
 
 static struct PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_binding", .m_methods = methods};

@@ -12,9 +12,9 @@ const BINARY_OPERATORS = [
 const ASSIGNMENT_OPERATORS = ['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^='];
 const PRIMITIVE_TYPES = ['void', 'bool', 'int', 'float', 'double'];
 const MODIFIERS = [
-  'const', 'volatile', 'static', 'extern', 'inline', 'export', 'uniform', 'shared', 'groupshared', 'in', 'out', 'inout',
-  'row_major', 'column_major', 'snorm', 'unorm', 'linear', 'centroid', 'nointerpolation', 'noperspective',
-  'point', 'line', 'lineadj', 'triangle', 'triangleadj',
+  'const', 'volatile', 'static', 'extern', 'inline', '__inline', 'export', 'uniform', 'shared', 'groupshared',
+  'in', 'out', 'inout', 'row_major', 'column_major', 'snorm', 'unorm', 'linear', 'centroid',
+  'nointerpolation', 'noperspective', 'point', 'line', 'lineadj', 'triangle', 'triangleadj',
 ];
 // Modifiers before a type, and ordinary names anywhere else.
 const CONTEXTUAL_MODIFIERS = [
@@ -28,7 +28,8 @@ const KEYWORDS = [
 ];
 // C++ keywords that HLSL keeps but gives no meaning.
 const UNUSED_KEYWORDS = [
-  'asm', 'catch', 'char', 'const_cast', 'delete', 'dynamic_cast', 'explicit', 'friend', 'goto', 'long', 'mutable', 'new',
+  'asm', 'catch', 'char', 'const_cast', 'delete', 'dynamic_cast', 'explicit', 'friend', 'goto', 'long',
+  'mutable', 'new',
   'private', 'protected', 'public', 'reinterpret_cast', 'short', 'signed', 'static_cast', 'throw', 'try', 'typeid',
   'union', 'virtual',
 ];
@@ -39,7 +40,9 @@ const commaList = (rule) => optional(commaList1(rule));
 const braced = (rule) => seq('{', repeat(choice(rule, ';')), '}');
 const angled = ($, rule) => seq(alias($._template_open, '<'), commaList(rule), alias($._template_close, '>'));
 const typeWith = ($, type) => seq(field('type', type), repeat(alias($._trailing_modifier, $.modifier)));
-const specifiers = ($) => seq(repeat(choice($.attribute_list, $.modifier)), typeWith($, $._declared_type));
+const specifiers = ($) => seq(
+  repeat(choice($.attribute_list, $.modifier)), typeWith($, $._declared_type), optional($.trailing_attributes),
+);
 
 module.exports = grammar({
   name: 'hlsl',
@@ -81,9 +84,10 @@ module.exports = grammar({
 
     declarator: ($) => seq(
       field('name', $._name),
-      repeat(choice($.dimension, $.attribute_list_after_name)),
+      repeat(choice($.dimension, $.trailing_attributes)),
       repeat(choice($._annotation, $.bit_width, $.effect_annotations)),
-      optional(choice($.state_block, seq('=', field('value', choice($._initializer, $.sampler_state))))),
+      optional(choice($.state_block, seq('=', field('value', choice($._initializer, $.sampler_state,
+        $.effect_shader))))),
     ),
 
     dimension: ($) => seq('[', optional($._expression), ']'),
@@ -102,11 +106,12 @@ module.exports = grammar({
 
     function_declaration: ($) => seq(
       choice(
-        seq(specifiers($), field('name', choice($._name, $.operator_name, alias($._qualified_operator, $.qualified_name)))),
+        seq(specifiers($), field('name', choice($._name, $.operator_name, alias($._qualified_operator,
+          $.qualified_name)))),
         seq(repeat(choice($.attribute_list, $.modifier)), 'operator', field('type', $.type_descriptor)),
       ),
       field('parameters', $.parameter_list),
-      repeat($.dimension),
+      repeat(choice($.dimension, $.trailing_attributes)),
       optional('const'),
       repeat(choice($._annotation, $.effect_annotations)),
       choice(field('body', $.block), ';'),
@@ -145,7 +150,9 @@ module.exports = grammar({
       repeat(choice($._annotation, $.effect_annotations)), field('body', $.declaration_list),
     ),
 
-    namespace_definition: ($) => seq('namespace', optional(field('name', $.identifier)), field('body', $.declaration_list)),
+    namespace_definition: ($) => seq(
+      'namespace', optional(field('name', $.identifier)), field('body', $.declaration_list),
+    ),
 
     declaration_list: ($) => braced($._declaration),
 
@@ -167,9 +174,11 @@ module.exports = grammar({
 
     // Attributes and annotations
 
-    attribute_list: ($) => choice(seq('[', commaList1($.attribute), ']'), seq('[', '[', commaList($.attribute), ']', ']')),
+    attribute_list: ($) => choice(
+      seq('[', commaList1($.attribute), ']'), seq('[', '[', commaList($.attribute), ']', ']'),
+    ),
 
-    attribute_list_after_name: ($) => seq('[', '[', commaList($.attribute), ']', ']'),
+    trailing_attributes: ($) => seq('[', '[', commaList($.attribute), ']', ']'),
 
     attribute: ($) => seq(field('name', choice($.identifier, $.qualified_name)), optional($.argument_list)),
 
@@ -187,9 +196,15 @@ module.exports = grammar({
 
     // Effect syntax, which compilers skip
 
-    technique: ($) => seq(choice(...TECHNIQUES), optional(field('name', $.identifier)), optional($.effect_annotations), $.state_block),
+    technique: ($) => seq(
+      choice(...TECHNIQUES), optional(field('name', $.identifier)), optional($.effect_annotations), $.state_block,
+    ),
 
     sampler_state: ($) => seq('sampler_state', $.state_block),
+
+    effect_shader: ($) => choice(
+      seq('asm', $.state_block), seq(alias(/compile[ \t]+[a-z]s_\w+/, 'compile'), $.identifier, $.macro_arguments),
+    ),
 
     state_block: ($) => seq('{', repeat(choice($._skipped, ';')), '}'),
 
@@ -217,7 +232,8 @@ module.exports = grammar({
 
     unsigned_type: ($) => prec.right(seq(
       'unsigned',
-      optional(choice($.primitive_type, alias($._numeric_type, $.primitive_type), alias($._numeric_template, $.template_name))),
+      optional(choice($.primitive_type, alias($._numeric_type, $.primitive_type), alias($._numeric_template,
+        $.template_name))),
     )),
 
     _numeric_template: ($) => seq(alias(choice('vector', 'matrix'), $.identifier), $.template_argument_list),
@@ -286,12 +302,15 @@ module.exports = grammar({
 
     template_argument_list: ($) => angled($, $._template_argument),
 
-    _template_argument: ($) => choice($._expression, alias($._definite_descriptor, $.type_descriptor)),
+    _template_argument: ($) => choice($._expression, $.unsized_array, alias($._definite_descriptor, $.type_descriptor)),
+
+    unsized_array: ($) => prec(PREC.postfix, seq(field('type', $._expression), '[', ']')),
 
     operator_name: ($) => seq(
       'operator',
       choice(
-        ...BINARY_OPERATORS.flat(), ...ASSIGNMENT_OPERATORS, '!', '~', '++', '--', ',', '->', seq('(', ')'), seq('[', ']'),
+        ...BINARY_OPERATORS.flat(), ...ASSIGNMENT_OPERATORS, '!', '~', '++', '--', ',', '->', seq('(', ')'),
+          seq('[', ']'),
         'new', 'delete',
       ),
       optional($.template_argument_list),
@@ -338,14 +357,17 @@ module.exports = grammar({
     )),
 
     for_statement: ($) => seq(
-      'for', '(', field('initializer', choice(alias($._local_variables, $.variable_declaration), $.expression_statement)),
+      'for', '(', field('initializer', choice(alias($._local_variables, $.variable_declaration),
+        $.expression_statement)),
       optional(field('condition', $._condition)), ';', optional(field('step', $._full_expression)), ')',
       field('body', $._statement),
     ),
 
     while_statement: ($) => seq('while', '(', field('condition', $._condition), ')', field('body', $._statement)),
 
-    do_statement: ($) => seq('do', field('body', $._statement), 'while', '(', field('condition', $._full_expression), ')', ';'),
+    do_statement: ($) => seq(
+      'do', field('body', $._statement), 'while', '(', field('condition', $._full_expression), ')', ';',
+    ),
 
     switch_statement: ($) => seq('switch', '(', field('condition', $._condition), ')', field('body', $._statement)),
 
@@ -370,7 +392,8 @@ module.exports = grammar({
     _initializer: ($) => choice($._expression, $.initializer_list),
 
     _expression: ($) => choice(
-      $._name, alias(choice(...CONTEXTUAL_MODIFIERS), $.identifier), $.number, $.swizzled_number, $.boolean, $.character,
+      $._name, alias(choice(...CONTEXTUAL_MODIFIERS), $.identifier), $.number, $.swizzled_number, $.boolean,
+        $.character,
       $.string, $.concatenated_string, $.this, $.parenthesized_expression, $.unary_expression, $.postfix_expression,
       $.binary_expression, $.assignment_expression, $.conditional_expression, $.cast_expression, $.call_expression,
       $.member_expression, $.subscript_expression, $.sizeof_expression, $.operator_name,
@@ -384,7 +407,9 @@ module.exports = grammar({
       field('operator', choice('+', '-', '!', '~', '++', '--', '*', '&')), field('operand', $._expression),
     )),
 
-    postfix_expression: ($) => prec(PREC.postfix, seq(field('operand', $._expression), field('operator', choice('++', '--')))),
+    postfix_expression: ($) => prec(PREC.postfix, seq(
+      field('operand', $._expression), field('operator', choice('++', '--')),
+    )),
 
     binary_expression: ($) => choice(...BINARY_OPERATORS.map((operators, level) => prec.left(level + 1, seq(
       field('left', $._expression), field('operator', anyOf(operators)), field('right', $._expression),
@@ -395,7 +420,8 @@ module.exports = grammar({
     )),
 
     conditional_expression: ($) => prec.right(PREC.assignment, seq(
-      field('condition', $._expression), '?', field('consequence', $._full_expression), ':', field('alternative', $._expression),
+      field('condition', $._expression), '?', field('consequence', $._full_expression), ':',
+      field('alternative', $._expression),
     )),
 
     cast_expression: ($) => prec(PREC.unary, seq(
@@ -416,7 +442,9 @@ module.exports = grammar({
       field('base', $._expression), '.', optional('template'), field('name', choice($._name, $.operator_name)),
     )),
 
-    subscript_expression: ($) => prec(PREC.postfix, seq(field('base', $._expression), '[', field('index', $._full_expression), ']')),
+    subscript_expression: ($) => prec(PREC.postfix, seq(
+      field('base', $._expression), '[', field('index', $._full_expression), ']',
+    )),
 
     sizeof_expression: ($) => prec(PREC.unary, seq(
       'sizeof',

@@ -6,9 +6,17 @@
 #include "tree_sitter/parser.h"
 
 enum Token {
-  LESS, CLOSE_PARENTHESIS, TEMPLATE_OPEN, TEMPLATE_CLOSE, CAST_CLOSE,
-  DIRECTIVE_NAME, INCLUDE_PATH, MACRO_NAME, DIRECTIVE_TEXT,
-  TYPE_EXPECTED, RECOVERING,
+  LESS,
+  CLOSE_PARENTHESIS,
+  TEMPLATE_OPEN,
+  TEMPLATE_CLOSE,
+  CAST_CLOSE,
+  DIRECTIVE_NAME,
+  INCLUDE_PATH,
+  MACRO_NAME,
+  DIRECTIVE_TEXT,
+  TYPE_EXPECTED,
+  RECOVERING,
 };
 
 // The part of a directive that comes next on this line, or 0.
@@ -32,7 +40,9 @@ static bool is_space(int32_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 static bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
 
-static bool is_word(int32_t c) { return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'; }
+static bool is_word(int32_t c) {
+  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$';
+}
 
 static int32_t next_visible(TSLexer *lexer) {
   while (is_space(lexer->lookahead)) take(lexer);
@@ -51,7 +61,8 @@ static bool operand_follows(TSLexer *lexer) {
 }
 
 // Moves past the `>` that matches a `<`, if what lies between could be template arguments.
-static bool skip_arguments(TSLexer *lexer) {
+// Clears `is_single` if that could also be the end of one comparison and the start of another.
+static bool skip_arguments(TSLexer *lexer, bool *is_single) {
   int angles = 1, brackets = 0, conditionals = 0;
   for (int length = 0; length < LONGEST_ARGUMENTS && !lexer->eof(lexer); length++) {
     int32_t c = take(lexer);
@@ -59,6 +70,7 @@ static bool skip_arguments(TSLexer *lexer) {
     if (c == '(' || c == '[') brackets++;
     if ((c == ')' || c == ']' || c == FORCE_CAST || c == FORCE_PARENTHESIS) && --brackets < 0) return false;
     if (brackets) continue;
+    if (c == ',' || c == '&' || c == '|' || c == '^' || c == '?' || c == '=' || c == '!') *is_single = false;
     if (c == '?') conditionals++;
     if (c == ':' && !take_if(lexer, ':') && --conditionals < 0) return false;
     if (c == '!') take_if(lexer, '=');
@@ -71,11 +83,13 @@ static bool skip_arguments(TSLexer *lexer) {
 
 static bool opens_arguments(TSLexer *lexer, const bool *expected) {
   if (!expected[LESS]) return true;
-  if (!skip_arguments(lexer)) return false;
+  bool is_single = true;
+  if (!skip_arguments(lexer, &is_single)) return false;
   if (expected[TYPE_EXPECTED] || expected[TEMPLATE_CLOSE]) return true;
   int32_t c = next_visible(lexer);
   if (c == '(' || c == ':') return true;
-  return c != '>' && c != '+' && c != '-' && !operand_follows(lexer);
+  if (c == '+' || c == '-') return is_single;
+  return c != '>' && !operand_follows(lexer);
 }
 
 static bool produce(TSLexer *lexer, enum Token token) {
@@ -83,7 +97,9 @@ static bool produce(TSLexer *lexer, enum Token token) {
   return true;
 }
 
-static bool is_at_line_end(TSLexer *lexer) { return lexer->lookahead == '\n' || lexer->lookahead == '\r' || lexer->eof(lexer); }
+static bool is_at_line_end(TSLexer *lexer) {
+  return lexer->lookahead == '\n' || lexer->lookahead == '\r' || lexer->eof(lexer);
+}
 
 static void skip_blanks(TSLexer *lexer) {
   while (lexer->lookahead == ' ' || lexer->lookahead == '\t') take(lexer);
@@ -163,7 +179,8 @@ bool tree_sitter_hlsl_external_scanner_scan(void *payload, TSLexer *lexer, const
     case '>':
       return expected[TEMPLATE_CLOSE] && lexer->lookahead != '=' && produce(lexer, TEMPLATE_CLOSE);
     case ')':
-      return expected[CAST_CLOSE] && (!expected[CLOSE_PARENTHESIS] || operand_follows(lexer)) && produce(lexer, CAST_CLOSE);
+      return expected[CAST_CLOSE] && (!expected[CLOSE_PARENTHESIS] || operand_follows(lexer)) &&
+             produce(lexer, CAST_CLOSE);
     case FORCE_LESS:
       return expected[LESS] && produce(lexer, LESS);
     case FORCE_CAST:
