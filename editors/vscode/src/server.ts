@@ -26,10 +26,16 @@ export class Server {
       vscode.commands.registerCommand("hlsl.restartServer", () => this.restart()),
       vscode.commands.registerCommand("hlsl.showLog", this.log.show.bind(this.log, undefined, true)),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration(PATH_SETTING) && this.restart(),
-      ),
+      vscode.workspace.onDidChangeConfiguration(this.reconfigure.bind(this)),
     );
+  }
+
+  private async reconfigure(change: vscode.ConfigurationChangeEvent): Promise<void> {
+    if (change.affectsConfiguration(PATH_SETTING)) {
+      await this.restart();
+    } else if (change.affectsConfiguration("hlsl")) {
+      await this.client?.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: settings() });
+    }
   }
 
   restart(): Promise<void> {
@@ -79,7 +85,7 @@ export class Server {
         documentSelector: protocol.LANGUAGES.flatMap((language) =>
           ["file", "untitled"].map((scheme) => ({ language, scheme })),
         ),
-        initializationOptions: () => ({ hlsl: vscode.workspace.getConfiguration().get<unknown>("hlsl") }),
+        initializationOptions: settings,
         markdown: { isTrusted: { enabledCommands: ["hlsl.showIr", "hlsl.showDxil"] } },
         outputChannel: this.log,
       },
@@ -90,6 +96,10 @@ export class Server {
     this.client = client;
     await client.start();
   }
+}
+
+function settings(): { hlsl: unknown } {
+  return { hlsl: vscode.workspace.getConfiguration().get("hlsl") };
 }
 
 /** VS Code hides an untrusted workspace's own value; this also ignores a user's value that points into it. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, before, test } from "node:test";
+import { after, before, test } from "node:test";
 import { Workbench, writeJson } from "./workbench.mjs";
 
 const SHADER = "shade.hlsl";
@@ -13,6 +13,19 @@ const find = (selector, hasText) => workbench.page.locator(selector, { hasText }
 const status = (text) => find('.statusbar-item[id$="hlsl.status"]', text);
 const type = (text) => workbench.page.keyboard.type(text);
 const press = (key) => workbench.page.keyboard.press(key);
+
+let hasFailed = false;
+
+function step(name, body) {
+  test(name, async (context) => {
+    if (hasFailed) {
+      return context.skip("an earlier step failed");
+    }
+    hasFailed = true;
+    await body().finally(() => workbench.screenshot(name.replace(/\W+/g, "-")));
+    hasFailed = false;
+  });
+}
 
 async function opacityOf(text) {
   const spans = workbench.line(SHADER, text).locator("span span");
@@ -26,10 +39,9 @@ before(async () => {
   writeFileSync(join(workbench.workspace, "unreal.usf"), "float Twice(float x) { return 2 * y; }\n");
   await workbench.start();
 });
-afterEach(({ name }) => workbench.screenshot(name.replace(/\W+/g, "-")));
 after(() => workbench.stop());
 
-test("shows a diagnostic", async () => {
+step("shows a diagnostic", async () => {
   await workbench.open("broken.hlsl");
   await workbench.editor("broken.hlsl").locator(".squiggly-error").waitFor();
   await workbench.goTo(1, 21);
@@ -37,19 +49,19 @@ test("shows a diagnostic", async () => {
   await find(".monaco-hover:visible", "missing-semantic").waitFor();
 });
 
-test("an untrusted workspace does not choose the executable", async () => {
+step("an untrusted workspace does not choose the executable", async () => {
   await find(".statusbar-item", "Restricted Mode").waitFor();
   assert.equal(existsSync(marker), false);
 });
 
-test("an edit clears the diagnostic", async () => {
+step("an edit clears the diagnostic", async () => {
   await press("Escape");
   await workbench.goTo(1, 22);
   await type(" : UV ");
   await workbench.editor("broken.hlsl").locator(".squiggly-error").waitFor({ state: "detached" });
 });
 
-test("completes an intrinsic", async () => {
+step("completes an intrinsic", async () => {
   await workbench.goTo(3, 12);
   await type("smoothst");
   await find(".suggest-widget .monaco-list-row.focused", "smoothstep").waitFor();
@@ -59,12 +71,12 @@ test("completes an intrinsic", async () => {
   await workbench.command("File: Revert File");
 });
 
-test("serves Unreal's files", async () => {
+step("serves Unreal's files", async () => {
   await workbench.open("unreal.usf");
   await workbench.editor("unreal.usf").locator(".squiggly-error").waitFor();
 });
 
-test("shows the configuration, and dims the inactive branch", async () => {
+step("shows the configuration, and dims the inactive branch", async () => {
   await workbench.open(SHADER);
   await status("pixel · Shade · Clear").waitFor();
   await workbench.line(SHADER, "lit *= exp").locator('[class*="TextEditorDecorationType"]').first().waitFor();
@@ -72,25 +84,25 @@ test("shows the configuration, and dims the inactive branch", async () => {
   assert.equal(await opacityOf("clip(base"), 1);
 });
 
-test("hovers for DXIL", async () => {
+step("hovers for DXIL", async () => {
   await workbench.goTo(20, 10);
   await workbench.command("Show or Focus Hover");
   await find(".monaco-hover:visible", "dx.op.").waitFor();
 });
 
-test("the hover links to the side view", async () => {
+step("the hover links to the side view", async () => {
   await find(".monaco-hover:visible a", "DXIL").click();
   await workbench.line(DXIL, "dx.op.sample").waitFor();
 });
 
-test("the cursor in either view lights up the other", async () => {
+step("the cursor in either view lights up the other", async () => {
   await workbench.line(DXIL, "dx.op.discard(i32 82").click({ position: { x: 40, y: 5 } });
   await workbench.expectLinked(SHADER, "clip(base");
   await workbench.line(SHADER, "albedo.Sample").click({ position: { x: 5, y: 5 } });
   await workbench.expectLinked(DXIL, "dx.op.sample");
 });
 
-test("the side view follows edits", async () => {
+step("the side view follows edits", async () => {
   await workbench.goTo(23, 5);
   await type("base.a = sqrt(base.a); ");
   await workbench.line(DXIL, "dx.op.unary.f32(i32 24").waitFor();
@@ -98,7 +110,7 @@ test("the side view follows edits", async () => {
   await workbench.line(DXIL, "dx.op.unary.f32(i32 24").waitFor({ state: "detached" });
 });
 
-test("the status bar switches variant", async () => {
+step("the status bar switches variant", async () => {
   await status("Clear").click();
   await find(".quick-input-list .monaco-list-row", "Fog").waitFor();
   await workbench.screenshot("variants");
@@ -108,13 +120,13 @@ test("the status bar switches variant", async () => {
   await workbench.expectLinked(DXIL, "dx.op.unary.f32(i32 21");
 });
 
-test("the code lens opens the IR", async () => {
+step("the code lens opens the IR", async () => {
   await find(".codelens-decoration a", /\bIR\b/).click();
   await workbench.line("shade.hlsl.ir.ll", "llvm.dx.").waitFor();
   await workbench.command("View: Close Editors in Other Groups");
 });
 
-test("validates the configuration file against the schema", async () => {
+step("validates the configuration file against the schema", async () => {
   await workbench.open("shadertoolsconfig.json");
   await workbench.goTo(2, 3);
   await type('"hlsl.virtualDir');
@@ -122,14 +134,19 @@ test("validates the configuration file against the schema", async () => {
   await workbench.command("File: Revert File");
 });
 
-test("a header shows its includer, also after a restart", async () => {
+step("a header shows its includer, also after a restart", async () => {
   await workbench.open("lighting.hlsli");
   await status("in shade.hlsl").waitFor();
   await workbench.command("HLSL: Restart Server");
   await status("Clear · in shade.hlsl").waitFor();
 });
 
-test("says how to install a missing server", async () => {
+step("a setting applies at once", async () => {
+  workbench.setMachineSettings({ "hlsl.targetProfile": "ps_6_2", "hlsl.entryPoint": "Shade" });
+  await status("ps_6_2 · Shade").waitFor();
+});
+
+step("says how to install a missing server", async () => {
   workbench.setMachineSettings({ "hlsl.server.path": join(workbench.scratch, "nowhere") });
   await find(".notification-toast", "pip install").waitFor();
 });

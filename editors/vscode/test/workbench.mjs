@@ -17,6 +17,7 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
   "chat.disableAIFeatures": true,
+  "npm.fetchOnlinePackageInfo": false,
   "git.enabled": false,
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
@@ -59,13 +60,17 @@ export class Workbench {
     writeFileSync(config, "bind-addr: 127.0.0.1:0\nauth: none\n");
     const flags = ["--config", config, "--user-data-dir", join(this.scratch, "data")];
     flags.push("--extensions-dir", join(this.scratch, "extensions"), "--disable-telemetry", "--disable-update-check");
-    const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+    // No marketplace; and VSCODE_CLI keeps this PATH, in place of a login shell's.
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
     execFileSync("code-server", [...flags, "--install-extension", "hlsl-ls.vsix"], { env });
     this.server = spawn("code-server", flags, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      process.once(signal, () => this.stop());
+    }
     const address = await this.#address();
     this.browser = await chromium.launch({ executablePath: await which("chromium"), args: BROWSER_FLAGS });
     this.page = await this.browser.newPage({ viewport: { width: 1500, height: 760 } });
-    this.page.setDefaultTimeout(90_000);
+    this.page.setDefaultTimeout(Number(process.env.PATIENCE_SECONDS ?? 90) * 1000);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.workspace)}`);
   }
 
@@ -82,7 +87,7 @@ export class Workbench {
 
   async stop() {
     await this.browser?.close();
-    if (this.server?.exitCode === null) {
+    if (this.server?.exitCode === null && this.server.signalCode === null) {
       // Its whole process group, with the extension host and the language server.
       process.kill(-this.server.pid, "SIGKILL");
       await once(this.server, "exit");
