@@ -74,3 +74,9 @@ RESOURCE_IN_WRONG_STAGE = _late(
     "RasterizerOrderedBuffer<float> b;\n[numthreads(1, 1, 1)] void main() { b[0] = 1; }",
     "-T cs_6_0",
 )
+ENDLESS_LOOP = _late(
+    "endless-loop",
+    "Every loop needs a way out.",
+    "RWBuffer<uint> b;\n[numthreads(1, 1, 1)] void main() { for (uint i = 8; i >= 0; --i) b[i] = 1; }",
+    "-T cs_6_0",
+)

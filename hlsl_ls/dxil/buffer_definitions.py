@@ -11,7 +11,7 @@ from hlsl_ls.dxil.resources import Resource
 from hlsl_ls.dxil.shapes import Kind
 from hlsl_ls.sema import types
 from hlsl_ls.sema.layout import Packing, layout_of
-from hlsl_ls.sema.symbols import Field
+from hlsl_ls.sema.symbols import Field, Variable
 
 _COMMENT_COLUMN: Final = 52
 _INDENT: Final = 4
@@ -43,12 +43,16 @@ def buffer_definitions(resources: list[Resource]) -> Iterator[str]:
             items = [_Item(name, element, 0)] if element is not None else []
             if resource.layout is not None:
                 members = resource.layout.members
-                items = [_Item(one.variable.name, one.variable.declared_type, one.offset) for one in members]
+                items = [_Item(_name(one.variable), one.variable.declared_type, one.offset) for one in members]
             yield from (f"{kind.name.lower()} {name}", "{", "")
             yield from _struct(name, items, Packing.CONSTANT_BUFFER, 2, _line(2, f"}} {name};", 0, size))
         else:
             continue
         yield from ("}", "")
+
+
+def _name(variable: Variable) -> str:
+    return variable.name if variable.buffer else variable.qualified_name
 
 
 def _line(indent: int, declaration: str, offset: int, size: str) -> str:

@@ -15,6 +15,7 @@ _NOT_IN_DXIL = ("fneg", "copy", "shufflevector", "insertvalue", "addrspacecast")
 def check_module(module: Module) -> None:
     """So that no listing is ever shown that a driver would refuse."""
     for function in module.functions:
+        module.context.generator.poll()
         for fault, instruction in faults(function, module.is_library or module.context.model >= (6, 9)):
             raise Unsupported(f"this, as it came out as {fault}", instruction.place)
 

@@ -10,6 +10,7 @@ from hlsl_ls.dxil.checker import check_module
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.functions import ModuleBuilder
 from hlsl_ls.dxil.handles import resolve_handles
+from hlsl_ls.dxil.legalize import fold_addresses
 from hlsl_ls.dxil.module import Module
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.options.stages import STAGE_OF_PREFIX, Stage
@@ -63,5 +64,8 @@ def _compile(
     for entry in entries:
         builder.add_entry(entry)
     resolve_handles(module)
+    for built in module.functions:
+        generator.poll()
+        fold_addresses(built)
     check_module(module)
     return module

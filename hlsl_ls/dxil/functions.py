@@ -97,7 +97,9 @@ def _finish(context: Context, flattener: Flattener, signatures: Signatures, resu
     flattener.builder.ret(result)
     flattener.finish()
     optimize(function, context.generator.poll, must_unroll=not context.is_preview)
+    context.generator.poll()
     legalize(function, signatures)
+    context.generator.poll()
     emulate_helper_lanes(function, context.model)
 
 

@@ -48,6 +48,7 @@ def resolve_handles(module: Module) -> None:
     else:
         assign_registers(module.resources)
     for function, origins in uses.items():
+        context.generator.poll()
         _Rewriter(module, function, origins).run()
 
 

@@ -8,12 +8,13 @@ from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.control import Guards
+from hlsl_ls.dxil.module import Address, instructions
 from hlsl_ls.dxil.operations import Operation, emit, operation_of
 from hlsl_ls.dxil.signatures import Signatures, Slot
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import VOID
-from hlsl_ls.ir.values import Block, Constant, Function, Instruction, Undef, Value, zero
+from hlsl_ls.ir.values import Block, Constant, Function, Global, Instruction, Undef, Value, zero
 from hlsl_ls.passes.control_flow import substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
 from hlsl_ls.sema.entries.model import Interpolation
@@ -33,6 +34,20 @@ def legalize(function: Function, signatures: Signatures) -> None:
     _resolve_evaluations(function, signatures)
     _settle_undefined_stores(function)
     _note_usage(function, signatures)
+
+
+def fold_addresses(function: Function) -> None:
+    """A `getelementptr` of constants is a constant. It alone may index an unbounded array."""
+    addresses: dict[Value, Value] = {}
+    for instruction in instructions(function):
+        if instruction.op == "getelementptr" and isinstance(base := instruction.operands[0], Global):
+            indices = instruction.operands[1:]
+            if all(isinstance(index, Constant) for index in indices):
+                addresses[instruction] = Address(instruction.type, base, indices)
+    if addresses:
+        substitute(function, addresses)
+        for block in function.blocks:
+            block.instructions = [instruction for instruction in block.instructions if instruction not in addresses]
 
 
 def _end_paths(function: Function) -> None:

@@ -11,7 +11,8 @@ from hlsl_ls.dxil.memory import size_and_alignment
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.resources import Resource
 from hlsl_ls.dxil.signatures import Signatures
-from hlsl_ls.ir.values import Function, Global, Instruction
+from hlsl_ls.ir.types import Type
+from hlsl_ls.ir.values import Function, Global, Instruction, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.model import Entry
 
@@ -28,6 +29,17 @@ class Shader(NamedTuple):
     @property
     def functions(self) -> list[Function]:
         return [self.patch_constant, self.function] if self.patch_constant else [self.function]
+
+
+class Address(Value):
+    """A constant expression for a part of a global."""
+
+    __slots__ = ("indices", "variable")
+
+    def __init__(self, type: Type, variable: Global, indices: list[Value]) -> None:
+        self.type = type
+        self.variable = variable
+        self.indices = indices
 
 
 class Module:
@@ -72,10 +84,10 @@ def instructions(function: Function) -> list[Instruction]:
 def globals_of(*functions: Function) -> list[Global]:
     """In the order of their first use."""
     found = (
-        operand
+        operand.variable if isinstance(operand, Address) else operand
         for function in functions
         for instruction in instructions(function)
         for operand in instruction.operands
-        if isinstance(operand, Global)
+        if isinstance(operand, (Global, Address))
     )
     return list(dict.fromkeys(found))

@@ -10,13 +10,13 @@ from hlsl_ls.dxil.header import header_lines
 from hlsl_ls.dxil.memory import size_and_alignment
 from hlsl_ls.dxil.metadata import named_metadata
 from hlsl_ls.dxil.metadata_nodes import Distinct, MetadataTable, function_pointer, text
-from hlsl_ls.dxil.module import Module, globals_of, instructions
+from hlsl_ls.dxil.module import Address, Module, globals_of, instructions
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.resource_types import symbol_type
 from hlsl_ls.dxil.view_id import view_id_state
 from hlsl_ls.ir.printer import Printer, named_structs
 from hlsl_ls.ir.types import StructType, Type, quoted
-from hlsl_ls.ir.values import Block, Function, Global, Hint, Instruction
+from hlsl_ls.ir.values import Block, Function, Global, Hint, Instruction, Value
 
 _LAYOUT: Final = "e-m:e-p:32:32-i1:32-i8:{0}-i16:{1}-i32:32-i64:64-f16:{1}-f32:32-f64:64-n8:16:32:64"
 _BRANCH_HINTS: Final = {"branch": 1, "flatten": 2, "fastopt": 3, "allow_uav_condition": 4, "forcecase": 5}
@@ -35,7 +35,7 @@ class DxilPrinter(Printer):
     uses_names = False
 
     def __init__(self, module: Module) -> None:
-        super().__init__()
+        super().__init__(module.context.generator.poll)
         self._module = module
         self._native_16_bit = module.context.native_16_bit
         self._metadata = MetadataTable()
@@ -46,6 +46,7 @@ class DxilPrinter(Printer):
     def module(self) -> None:
         module = self._module
         flags, view_id = shader_flags(module), view_id_state(module)
+        module.context.generator.poll()
         named = [
             f"!{name} = !{{{', '.join(map(self._metadata.operand, nodes))}}}"
             for name, nodes in named_metadata(module, flags, view_id)
@@ -115,6 +116,12 @@ class DxilPrinter(Printer):
             for successor in block.successors:
                 self._predecessors.setdefault(successor, []).append(block)
         self.definition(function, group)
+
+    def value(self, value: Value) -> str:
+        if isinstance(value, Address):
+            operands = ", ".join(map(self.typed, [value.variable, *value.indices]))
+            return f"getelementptr inbounds ({value.variable.value_type}, {operands})"
+        return self.names.get(value) or super().value(value)
 
     def label(self, block: Block, is_entry: bool) -> None:
         if not is_entry:

@@ -19,6 +19,8 @@ from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import I64
 from hlsl_ls.ir.values import Block, Function, Instruction
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.passes.dead_code import natural_loops
+from hlsl_ls.sema import tree
 from hlsl_ls.source.places import Place
 
 _GROUPSHARED_BYTES: Final = 32 * 1024
@@ -62,7 +64,28 @@ def _check_code(module: Module, function: Function, stage: Stage | None) -> None
         for atomic in instructions(function):
             if atomic.op.startswith(("atomicrmw", "cmpxchg")) and atomic.operands[-1].type is I64:
                 _reject(rules.OPERATION_UNAVAILABLE, atomic.place, "a 64-bit atomic operation needs shader model 6.6")
+    module.context.generator.poll()
     check_operands(function, model)
+    _check_loops(module, function, guards)
+
+
+def _check_loops(module: Module, function: Function, guards: Guards) -> None:
+    for header, body in natural_loops(function).items():
+        if all(target in body for block in body for target in block.successors):
+            again = next(block for block in function.blocks if block in body and header in block.successors)
+            place = again.instructions[-1].place
+            if place is None or _may_read_unassigned(module, place) or guards.may_be_dead(header.instructions[-1]):
+                raise Unsupported("a loop that never ends", place)
+            _reject(rules.ENDLESS_LOOP, place, "this loop never ends")
+
+
+def _may_read_unassigned(module: Module, place: Place) -> bool:
+    """Whether the function there has a local with no initializer. DXC may guess its value otherwise than we do."""
+    context = module.context
+    sources = (function.detail for function in context.generator.functions.values())
+    bodies = (body for body in map(context.program.body, sources) if body and body.piece is place.piece)
+    nodes = (node for body in bodies for node in tree.walk(body.block))
+    return any(isinstance(node, tree.Declare) and node.initializer is None for node in nodes)
 
 
 def _unavailable(operation: Operation, call: Instruction, stage: Stage | None, model: tuple[int, int]) -> str | None:

@@ -6,12 +6,12 @@ then a bit for each input, then one for each patch constant that is read.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from hlsl_ls.dxil.control import controllers_of
 from hlsl_ls.dxil.legalize import SIGNATURE_OF, slot_of
-from hlsl_ls.dxil.module import Module, Shader
+from hlsl_ls.dxil.module import Address, Module, Shader
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.packing import ROW_COUNT
 from hlsl_ls.dxil.signatures import Slot
@@ -76,7 +76,7 @@ def view_id_state(module: Module) -> ViewIdState | None:
         [0] * scalar_count(signatures.third),
     )
     for function in reversed(shader.functions):
-        _Flow(shader, state, function).run()
+        _Flow(shader, state, function).run(module.context.generator.poll)
     return state if any(state.words()) else None
 
 
@@ -89,12 +89,13 @@ class _Flow:
         self._function = function
         self._sources: dict[Value, int] = {}
 
-    def run(self) -> None:
+    def run(self, poll: Callable[[], None]) -> None:
         controllers, sources = controllers_of(self._function), self._sources
         order = {block: number for number, block in enumerate(self._function.blocks)}
         loops = any(order[target] <= order[block] for block in order for target in block.successors)
         before: dict[Value, int] | None = None
         while before is None or (loops and before != sources):
+            poll()
             before = dict(sources)
             for block in order:
                 control = 0
@@ -114,10 +115,10 @@ class _Flow:
         elif op in ("br", "switch"):
             mask |= control
         elif op == "store":
-            root = root_of(instruction.operands[1])
+            root = _root(instruction.operands[1])
             sources[root] = sources.get(root, 0) | mask | control
         elif op == "load":
-            mask |= sources.get(root_of(instruction.operands[0]), 0)
+            mask |= sources.get(_root(instruction.operands[0]), 0)
         elif op == "call" and isinstance(operation := instruction.extra.detail, Operation):
             mask |= _VIEW if operation.name == "ViewID" else 0
             if operation.name in SIGNATURE_OF:
@@ -137,6 +138,11 @@ class _Flow:
             else:
                 loaded |= 1 << scalar + (FIRST_PATCH_CONSTANT if name == "LoadPatchConstant" else FIRST_INPUT)
         return loaded
+
+
+def _root(pointer: Value) -> Value:
+    root = root_of(pointer)
+    return root.variable if isinstance(root, Address) else root
 
 
 def _scalars(slot: Slot, call: Instruction) -> Iterator[int]:

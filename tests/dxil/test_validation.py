@@ -60,6 +60,7 @@ def test_errors(source, profile, expected):
         (kernel("Buffer<float> x = a; if (c) x = b; float idle = x[0];"), "cs"),
         (kernel("Buffer<float> x[2] = { a, b }; for (int i = 0; i < 2; ++i) o[i] = x[i][0];"), "cs"),
         (kernel("g[t] = 1;", "groupshared float g[8192], idle[9000];"), "cs"),
+        (kernel("bool stop; do o[0]++; while (!stop);"), "cs"),
         (kernel("", "cbuffer Big { float4 big[4097]; }"), "cs"),
         (MESH + "{ v[0].p = 0; SetMeshOutputCounts(2, 1); }", "ms"),
         ("void main(out float4 p : SV_Position, out float2 uv : UV) { p = 0; }", "vs"),
@@ -72,6 +73,11 @@ def test_what_dxc_accepts_is_no_error(source, profile):
 def test_an_undefined_value_under_a_branch_is_stored_as_zero():
     text = dxil(kernel("float x; if (c) x = 1; else o[0] = x;"), "-T cs_6_0")
     assert "i32 0, i32 undef, float 0.000000e+00" in text
+
+
+def test_an_unsigned_counter_never_drops_below_zero():
+    ((code, _),) = late_errors(kernel("for (uint i = 8; i >= 0; --i) o[i] = 1;"), "-T cs_6_0")
+    assert code == "endless-loop"
 
 
 def test_validation_can_be_turned_off():
