@@ -40,7 +40,7 @@ def leaf_count(type_: Type) -> int:
 
 
 def parts_of(emitter: FunctionEmitter, address: Address, by_words: bool = False) -> Iterator[Address]:
-    """The scalars, vectors, matrices and objects in it, in order. A cast sees the words that hold bit-fields."""
+    """The scalars, vectors, matrices and objects in it, in order. A cast sees a bit-field as its whole word."""
     type_ = address.type
     if isinstance(type_, ArrayType):
         if type_.length is None or leaf_count(type_) > limits.LOWERED_INSTRUCTIONS // 10:
@@ -53,10 +53,7 @@ def parts_of(emitter: FunctionEmitter, address: Address, by_words: bool = False)
             yield from parts_of(emitter, address.member(emitter, type_.base), by_words)
         for field in type_.fields:
             member = address.member(emitter, field)
-            if not by_words or field.bit_width is None:
-                yield from parts_of(emitter, member, by_words)
-            elif isinstance(member, BitField) and not member.offset:
-                yield member.word
+            yield from parts_of(emitter, member.word if by_words and isinstance(member, BitField) else member, by_words)
     else:
         yield address
 
@@ -179,8 +176,6 @@ def _combine(emitter: FunctionEmitter, type_: Type, leaves: Iterable[_Leaf]) -> 
         parts.append(convert_elements(emitter.builder, value, as_numeric(source).scalar, scalar))
         picks += [start + leaf.lane for leaf in group]
         start += value.type.leaf_count
-    if len(picks) < result.leaf_count:
-        raise Unsupported("a cast from bit-fields that fill fewer words than it needs")
     return emitter.gather(result, parts, picks)
 
 

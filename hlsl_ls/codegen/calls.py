@@ -12,7 +12,10 @@ from hlsl_ls.codegen.addresses import Address, Held, Memory
 from hlsl_ls.codegen.convention import by_pointer, is_indirect, is_reference
 from hlsl_ls.codegen.types import is_aggregate, stored_alike
 from hlsl_ls.codegen.usage import is_private, never_changes, references_of, root_of, variable_of, written_roots
+from hlsl_ls.diagnostics.expressions import NOT_ASSIGNABLE
+from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.ir import types as ir
+from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.symbols import Function, Variable
@@ -128,7 +131,7 @@ class _Arguments:
         pointers: list[Value | None] = []
         for parameter, argument in zip(function.parameters, self.node.arguments, strict=True):
             if is_reference(parameter):
-                pointers.append(self._reference(argument))
+                pointers.append(None)
             elif isinstance(argument, tree.OutArgument):
                 pointers.append(self._out(argument, parameter.declared_type))
             elif is_indirect(parameter.type, emitter.for_view):
@@ -139,23 +142,25 @@ class _Arguments:
 
     def of_intrinsic(self) -> list[Value]:
         assert isinstance(self.node, tree.IntrinsicCall)
-        references = list(references_of(self.node))
         pointers: list[Value | None] = []
         for argument in self.node.arguments:
             if isinstance(argument, tree.OutArgument):
                 pointers.append(self._out(argument, argument.type))
             elif is_aggregate(argument.type):
                 pointers.append(self._in(argument, argument.type, True))
-            elif argument in references and not isinstance(argument.type, ObjectType):
-                pointers.append(self._reference(argument))
             else:
                 pointers.append(None)
         return self._with_values(pointers)
 
     def _with_values(self, pointers: list[Value | None]) -> list[Value]:
-        """DXC evaluates what goes by pointer first, from the left, and then the values, from the right."""
-        pairs = zip(pointers[::-1], self.node.arguments[::-1], strict=True)
-        return [pointer or self.emitter.value(argument) for pointer, argument in pairs][::-1]
+        """DXC evaluates what it may have to copy first, from the left, and then the rest, from the right."""
+        references = [argument for argument in references_of(self.node) if not isinstance(argument.type, ObjectType)]
+        operands = []
+        for pointer, argument in zip(reversed(pointers), reversed(self.node.arguments), strict=True):
+            if pointer is None and argument in references:
+                pointer = self.emitter.locate(argument, True).pointer(self.emitter)
+            operands.append(pointer or self.emitter.value(argument))
+        return operands[::-1]
 
     def copy_out(self) -> None:
         for target, temporary, argument in self.copied:
@@ -171,9 +176,6 @@ class _Arguments:
         is_usable = address.__class__ is Memory and not (is_value and self.emitter.module.changes_this(function))
         return _pointer(self.emitter, address if is_usable else self.emitter.spill(address))
 
-    def _reference(self, argument: tree.Expression) -> Value:
-        return self.emitter.locate(argument, True).pointer(self.emitter)
-
     def _in(self, argument: tree.Expression, declared: Type, is_stable: bool) -> Value:
         address = self.emitter.locate(argument)
         self.emitter.at(argument)
@@ -184,8 +186,11 @@ class _Arguments:
 
     def _out(self, argument: tree.OutArgument, declared: Type) -> Value:
         emitter = self.emitter
+        if isinstance(argument.target, tree.Constant):
+            emitter.at(argument)
+            message = "a constant cannot be the argument of an output parameter"
+            raise ShaderError(Diagnostic(NOT_ASSIGNABLE, emitter.builder.place, message))
         if not argument.target.access:
-            # DXC lets an intrinsic write to a mere value.
             emitter.evaluate(argument.target)
             return emitter.temporary(declared)
         target = emitter.locate(argument.target, True)

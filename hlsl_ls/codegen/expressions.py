@@ -1,4 +1,4 @@
-"""Expressions, as values and as storage."""
+"""Expressions, as values and as storage. Operands are evaluated in the order in which DXC does it."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from hlsl_ls.codegen.arithmetic import convert, convert_elements, kept_leaves, o
 from hlsl_ls.codegen.buffers import buffer_contents, is_push_constant
 from hlsl_ls.codegen.constants import value_constant
 from hlsl_ls.codegen.types import as_numeric, is_aggregate
-from hlsl_ls.codegen.usage import is_precise, root_of
+from hlsl_ls.codegen.usage import is_precise
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.tree import Conversion
-from hlsl_ls.sema.types import UINT, VOID, NumericType, ObjectType, StructType, Type
+from hlsl_ls.sema.types import UINT, VOID, ArrayType, MatrixType, NumericType, ObjectType, StructType, Type
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
@@ -88,8 +88,10 @@ def _locate_swizzle(emitter: FunctionEmitter, node: tree.Swizzle, for_writing: b
 
 
 def _locate_index(emitter: FunctionEmitter, node: tree.Index, for_writing: bool) -> Address:
-    base = locate(emitter, node.base, for_writing)
-    index = emitter.value(node.index)
+    if isinstance(node.base.type, ArrayType):
+        index, base = emitter.value(node.index), locate(emitter, node.base, for_writing)
+    else:
+        base, index = locate(emitter, node.base, for_writing), emitter.value(node.index)
     emitter.at(node)
     return base.index(emitter, convert_elements(emitter.builder, index, as_numeric(node.index.type).scalar, UINT))
 
@@ -199,10 +201,17 @@ def _binary(emitter: FunctionEmitter, node: tree.Binary) -> Value:
     return operate(emitter.builder, node.operator, as_numeric(node.left.type).scalar, left, right)
 
 
-def _assign(emitter: FunctionEmitter, node: tree.Assign) -> Value:
-    value = emitter.value(node.value)
-    target = locate(emitter, node.target, True)
+def _sides(emitter: FunctionEmitter, node: tree.Assign | tree.Update) -> tuple[Address, Value]:
+    if isinstance(node.type, MatrixType):
+        target, value = locate(emitter, node.target, True), emitter.value(node.value)
+    else:
+        value, target = emitter.value(node.value), locate(emitter, node.target, True)
     emitter.at(node)
+    return target, value
+
+
+def _assign(emitter: FunctionEmitter, node: tree.Assign) -> Value:
+    target, value = _sides(emitter, node)
     return _store(emitter, node.target, target, value)
 
 
@@ -214,21 +223,23 @@ def _store(emitter: FunctionEmitter, node: tree.Expression, target: Address, val
 
 
 def _assign_aggregate(emitter: FunctionEmitter, node: tree.Assign) -> Address:
-    if isinstance(node.value, tree.Constant) and isinstance(root_of(node.target), tree.Reference):
-        target = locate(emitter, node.target, True)
-        aggregates.initialize(emitter, target, node.value)
-        return target
-    source = locate(emitter, node.value, False)
     target = locate(emitter, node.target, True)
-    emitter.at(node)
-    aggregates.copy(emitter, target, source)
+    if _is_literal(node.value):
+        aggregates.initialize(emitter, target, node.value)
+    else:
+        source = locate(emitter, node.value, False)
+        emitter.at(node)
+        aggregates.copy(emitter, target, source)
     return target
 
 
+def _is_literal(node: tree.Expression) -> bool:
+    """Such as `(S)0`, which reads nothing that the assignment writes."""
+    return isinstance(node.operand if isinstance(node, tree.Convert) else node, tree.Constant)
+
+
 def _update(emitter: FunctionEmitter, node: tree.Update) -> Value:
-    operand = emitter.value(node.value)
-    target = locate(emitter, node.target, True)
-    emitter.at(node)
+    target, operand = _sides(emitter, node)
     own, common = node.target.type, node.value.type
     old = target.load(emitter)
     widened = convert(emitter, old, own, common, Conversion.LEAFWISE)

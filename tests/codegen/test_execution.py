@@ -48,6 +48,8 @@ PROGRAMS = {
     "in and inout alias": ("int f(Pair p, inout Pair q) { q.a = 5; return p.a; }", "Pair p = {one, 0}; int r = f(p, p); return r * 10 + p.a;", 15),
     "in aliases a static": ("static Pair s = {1, 2}; int f(Pair p) { s.a = 5; return p.a; }", "s.a = 1; return f(s);", 1),
     "values from the right": ("int f(int a, int b) { return a * 10 + b; }", "int i = one; return f(i++, i++);", 21),
+    "subscripts from the right": ("", "int a[2][2] = {1, 2, 3, 4}; int i = one - 1; return a[i++][i++];", 3),
+    "struct target first": ("", "Pair p[3] = {1, 0, 2, 0, 3, 0}; int i = one; p[i++] = p[i]; return p[1].a;", 3),
     "lists from the left": ("", "int i = one; return digits(int4(i++, i++, i, i--));", 1233),
     "cast of bit-fields": ("struct B { uint a : 4; uint b : 4; };", "B v = (B)(0x21 * one); v.b++; return v.a * 100 + (uint)v;", 149),
     "inout twice": ("void f(inout int a, inout int b) { a += 1; b += 10; }", "int x = one; f(x, x); return x;", 11),

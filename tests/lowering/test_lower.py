@@ -146,6 +146,12 @@ def test_operation_that_earlier_tests_may_rule_out_is_no_error():
     assert late_diagnostics(analyse(source, "-T vs_6_0")) == []
 
 
+def test_constant_as_output_is_an_error_only_where_it_is_reached():
+    source = "float f(float x) {{ float s; sincos(x, s, 1.0); return s; }} float main() : SV_Target {{ return {}; }}"
+    found = [late_diagnostics(analyse(source.format(result), "-T ps_6_0")) for result in ("f(1)", "1")]
+    assert [len(diagnostics) for diagnostics in found] == [1, 0]
+
+
 def test_crash_is_never_an_error_in_the_shader(monkeypatch):
     monkeypatch.setattr(ModuleGenerator, "function", lambda *_: 1 / 0)
     unit = analyse(UNROLLS_FOREVER, "-T ps_6_0")
