@@ -14,7 +14,6 @@ from hlsl_ls.codegen.types import is_aggregate, stored_alike
 from hlsl_ls.codegen.usage import is_private, never_changes, references_of, root_of, variable_of, written_roots
 from hlsl_ls.diagnostics.expressions import NOT_ASSIGNABLE
 from hlsl_ls.diagnostics.rule import Diagnostic
-from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.values import Value
 from hlsl_ls.sema import tree
@@ -89,8 +88,12 @@ def call(emitter: FunctionEmitter, node: tree.Call, result: Address | None = Non
     operands = arguments.of_function(function)
     emitter.at(node)
     if is_indirect(node.type, emitter.for_view):
-        operands.insert(0, _pointer(emitter, result or emitter.allocate(function.declared_return_type, "call")))
-    value = emitter.builder.call(emitter.module.function(function), operands, node)
+        operands.insert(0, (result or emitter.allocate(function.declared_return_type, "call")).pointer(emitter))
+    callee = emitter.module.function(function)
+    if emitter.for_view:
+        pairs = zip(operands, callee.parameters, strict=True)
+        operands = [emitter.builder.cast("addrspacecast", operand, parameter.type) for operand, parameter in pairs]
+    value = emitter.builder.call(callee, operands, node)
     arguments.copy_out()
     return value
 
@@ -106,12 +109,6 @@ def intrinsic_arguments(emitter: FunctionEmitter, node: tree.IntrinsicCall) -> I
 
 def _can_point_to(address: Address, declared: Type) -> bool:
     return address.__class__ is Memory and stored_alike(address.type, declared)
-
-
-def _pointer(emitter: FunctionEmitter, address: Address) -> Value:
-    """In the default address space, which is all that a parameter of the view accepts."""
-    pointer = address.pointer(emitter)
-    return emitter.builder.cast("addrspacecast", pointer, ir.PTR) if emitter.for_view else pointer
 
 
 class _Arguments:
@@ -174,7 +171,7 @@ class _Arguments:
         root = root_of(receiver)
         is_value = isinstance(root, tree.Constant | tree.Call) and is_constant_storage(self.emitter, root)
         is_usable = address.__class__ is Memory and not (is_value and self.emitter.module.changes_this(function))
-        return _pointer(self.emitter, address if is_usable else self.emitter.spill(address))
+        return (address if is_usable else self.emitter.spill(address)).pointer(self.emitter)
 
     def _in(self, argument: tree.Expression, declared: Type, is_stable: bool) -> Value:
         address = self.emitter.locate(argument)
@@ -182,7 +179,7 @@ class _Arguments:
         is_unbounded = isinstance(declared, ArrayType) and declared.length is None
         if not (is_unbounded or (is_stable and _can_point_to(address, declared))):
             address = self.emitter.spill(address, declared)
-        return _pointer(self.emitter, address)
+        return address.pointer(self.emitter)
 
     def _out(self, argument: tree.OutArgument, declared: Type) -> Value:
         emitter = self.emitter
@@ -196,7 +193,7 @@ class _Arguments:
         target = emitter.locate(argument.target, True)
         emitter.at(argument)
         if _can_point_to(target, declared) and self._may_share(argument):
-            return _pointer(emitter, target)
+            return target.pointer(emitter)
         temporary = emitter.allocate(declared)
         if argument.inward is not None:
             aggregates.transfer(emitter, temporary, target, argument.inward)

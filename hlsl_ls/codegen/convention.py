@@ -30,7 +30,7 @@ def is_indirect(type_: Type, for_view: bool = False) -> bool:
 
 def is_reference(parameter: Parameter) -> bool:
     """Whether the callee works on the caller's own memory, with no copy."""
-    return "groupshared" in parameter.modifiers
+    return "groupshared" in parameter.modifiers or parameter.annotations.attribute("vk::ext_reference") is not None
 
 
 def by_pointer(parameter: Parameter, for_view: bool = False) -> bool:
@@ -51,7 +51,8 @@ def signature(types: Types, function: Function, for_view: bool = False) -> tuple
 
 def _argument(types: Types, parameter: Parameter, for_view: bool) -> Argument:
     if is_reference(parameter):
-        return Argument(ir.pointer_type(None, GROUPSHARED_SPACE), parameter.name)
+        space = GROUPSHARED_SPACE if "groupshared" in parameter.modifiers else 0
+        return Argument(ir.pointer_type(None, space), parameter.name)
     if parameter.is_out:
         return Argument(ir.PTR, parameter.name, "noalias")
     if is_indirect(parameter.type, for_view):

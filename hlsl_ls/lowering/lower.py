@@ -30,7 +30,7 @@ Poll = Callable[[], None]
 
 _CACHED_CHARACTERS: Final = 1_000_000
 # What a result weighs besides its text, since it keeps a unit's declarations alive.
-_CACHE_ENTRY_WEIGHT: Final = 100_000
+_CACHE_ENTRY_WEIGHT: Final = 25_000
 _log: Final = logging.getLogger(__name__)
 
 

@@ -16,6 +16,7 @@ def answer(text, function):
     machine = llvm.Target.from_default_triple().create_target_machine(opt=0)
     with llvm.create_mcjit_compiler(module, machine) as engine:
         engine.finalize_object()
+        engine.run_static_constructors()
         return ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int32)(engine.get_function_address(function))(1)
 
 

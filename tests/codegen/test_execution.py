@@ -74,6 +74,7 @@ PROGRAMS = {
         "Derived d = last(), e = at(at(0).x); e.bump(); at(one).bump(); return digits(int4(d.x, e.get(), at(one).x, at(0).sum()));",
         4546,
     ),
+    "static initializers": ("int f(int a) { return a + 1; } static int a = f(1), b = f(a) * 10;", "return b + one;", 31),
     "table": ("static const int2 t[3] = {1, 2, 3, 4, 5, 6};", "const int u[] = {7, 8}; return t[one].y * 10 + u[one];", 48),
     "bit-fields": (
         "struct B { uint a : 3; int b : 4; uint : 0; uint c : 30; };",

@@ -270,3 +270,16 @@ def test_spirv_view():
         """,
         "-T ps_6_0 -spirv",
     )
+
+
+def test_inline_spirv_takes_a_reference_from_any_address_space():
+    check_view(
+        """
+        [[vk::ext_instruction(232)]] uint increment([[vk::ext_reference]] uint target, uint scope);
+        groupshared uint count;
+        export uint f() { return increment(count, 2); }
+        // CHECK: addrspacecast ptr addrspace(3) @count to ptr
+        // CHECK-NEXT: call i32 @_Z9incrementjj(ptr %0, i32 2)
+        """,
+        "-T lib_6_9 -spirv",
+    )

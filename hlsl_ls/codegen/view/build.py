@@ -22,14 +22,15 @@ def print_view(
     sources = [*functions, *(entry.function for entry in entries)]
     sources += [entry.patch_constant.function for entry in entries if entry.patch_constant]
     roots = list(dict.fromkeys(map(generator.function, sources)))
-    statics = generator.initializer(sources) if entries else None
+    statics = generator.initializer(sources)
     reached = _with_callees([*roots, statics] if statics else roots)
-    buffers = generator.buffer_initializer() if entries else None
-    wrappers = [wrap(generator, entry, [each for each in (buffers, statics) if each]) for entry in entries]
-    defined = dict.fromkeys([*roots, *wrappers, *reached, *([buffers] if buffers else [])])
+    initializers = [each for each in (generator.buffer_initializer(), statics) if each]
+    wrappers = [wrap(generator, entry, initializers) for entry in entries]
+    defined = dict.fromkeys([*roots, *wrappers, *reached, *initializers])
     stage = program.options.stage or (entries[0].stage if len(entries) == 1 else Stage.LIBRARY)
+    constructors = initializers if functions else []
     printer = ViewPrinter(generator)
-    printer.module([function for function in defined if not function.is_declaration], stage)
+    printer.module([function for function in defined if not function.is_declaration], stage, constructors)
     return printer
 
 

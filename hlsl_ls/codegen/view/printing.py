@@ -18,6 +18,7 @@ from hlsl_ls.sema.types import StructType
 _VECTORS: Final = "v48:16:16-v96:32:32-v192:64:64"
 _DIRECTX_LAYOUT: Final = f"e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-{_VECTORS}"
 _SPIRV_LAYOUT: Final = f"e-i64:64-n8:16:32:64-{_VECTORS}-G10"
+_CONSTRUCTOR: Final = "{ i32, ptr, ptr }"
 _BRANCH_HINTS: Final = {"branch": 1, "flatten": 2}
 
 
@@ -28,8 +29,8 @@ class ViewPrinter(Printer):
         self._metadata: dict[str, int] = {}
         self._attributes: dict[str, int] = {}
 
-    def module(self, defined: Sequence[Function], stage: Stage) -> None:
-        """Any other function that these call is only declared."""
+    def module(self, defined: Sequence[Function], stage: Stage, constructors: Sequence[Function]) -> None:
+        """Any other function that these call is only declared. `constructors` run before code that has no wrapper."""
         instructions = [each for function in defined for block in function.body() for each in block.instructions]
         callees = dict.fromkeys(each.extra for each in instructions if each.op == "call")
         declared = [callee for callee in callees if callee not in defined]
@@ -38,6 +39,9 @@ class ViewPrinter(Printer):
         self._structs(_types_in(instructions, variables, [*defined, *declared]))
         for variable in variables:
             self.variable(variable, self._decorations(variable))
+        if constructors:
+            records = ", ".join(f"{_CONSTRUCTOR} {{ i32 65535, ptr @{each.name}, ptr null }}" for each in constructors)
+            self.write(f"@llvm.global_ctors = appending global [{len(constructors)} x {_CONSTRUCTOR}] [{records}]")
         self._end_section()
         for function in defined:
             _drop_fast_math_where_precise(function)
