@@ -8,6 +8,11 @@ from hlsl_ls.options.stages import STAGE_OF_PREFIX, Stage
 
 SHADER_SUFFIXES: Final = (".hlsl", ".fx", ".usf", ".shader", ".compute", ".raytrace", ".vsh", ".psh")
 HEADER_SUFFIXES: Final = (".hlsli", ".fxh", ".ush", ".cginc", ".hlslinc")
+# These are GLSL, except under a folder named "hlsl".
+_STAGE_SUFFIXES: Final = (
+    *(".vert", ".frag", ".geom", ".tesc", ".tese", ".comp", ".mesh", ".task"),
+    *(".rgen", ".rchit", ".rahit", ".rmiss", ".rint", ".rcall"),
+)
 # Shaders include these too, but most such files are C++.
 SHARED_HEADER_SUFFIXES: Final = (".h", ".hpp", ".inc", ".inl")
 
@@ -19,6 +24,7 @@ _WATCHED_SUFFIXES: Final = (
     *SHADER_SUFFIXES,
     *HEADER_SUFFIXES,
     *SHARED_HEADER_SUFFIXES,
+    *_STAGE_SUFFIXES,
     *(".vcxproj", ".props", ".cfg", ".uproject", ".uplugin"),
 )
 WATCHED_GLOBS: Final = (
@@ -51,7 +57,10 @@ _STAGE_IN_STEM: Final = re.compile(
 
 
 def is_hlsl(path: str) -> bool:
-    return path.lower().endswith(SHADER_SUFFIXES + HEADER_SUFFIXES)
+    path = path.lower()
+    if path.endswith(_STAGE_SUFFIXES):
+        return "hlsl" in path.split(os.sep)
+    return path.endswith(SHADER_SUFFIXES + HEADER_SUFFIXES)
 
 
 def is_header(path: str) -> bool:

@@ -6,6 +6,7 @@ This is the hottest code of the product. Trees are free of errors and comments, 
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Final, TypeVar
@@ -36,7 +37,7 @@ def by_kind(
     return {LANGUAGE.id_for_node_kind(kind, True) or 0: builder for kind, builder in builders.items()}
 
 
-class ExpressionConverter:
+class ExpressionConverter(ABC):
     """Text comes from the source and not from the tree, so a name that repair made up is empty."""
 
     __slots__ = ("doubts", "problems", "text")
@@ -46,8 +47,8 @@ class ExpressionConverter:
         self.problems = problems
         self.doubts: list[Doubt] = []
 
-    def type_descriptor(self, node: TreeNode) -> TypeSpecifier:
-        raise NotImplementedError
+    @abstractmethod
+    def type_descriptor(self, node: TreeNode) -> TypeSpecifier: ...
 
     def report(self, node: TreeNode | nodes.Node, message: str) -> None:
         start, end = (node.start, node.end) if isinstance(node, nodes.Node) else node.byte_range

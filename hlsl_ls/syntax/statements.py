@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -15,11 +16,11 @@ from hlsl_ls.syntax.nodes import Expression, Statement
 class StatementConverter(ExpressionConverter):
     __slots__ = ()
 
-    def declaration(self, node: TreeNode) -> nodes.Declaration:
-        raise NotImplementedError
+    @abstractmethod
+    def declaration(self, node: TreeNode) -> nodes.Declaration: ...
 
-    def variables(self, node: TreeNode) -> nodes.Variables:
-        raise NotImplementedError
+    @abstractmethod
+    def variables(self, node: TreeNode) -> nodes.Variables: ...
 
     def attributes(self, attribute_list: TreeNode) -> list[nodes.Attribute]:
         has_double_brackets = attribute_list.children[1].type == "["

@@ -67,6 +67,11 @@ def test_shader_that_only_works_inside_another(tree):
     assert tree.configure("base.hlsl").includer == tree.path("eight.hlsl")
 
 
+def test_glsl_suffixes_count_under_an_hlsl_folder(tree):
+    tree.write({"glsl/a/x.vert": "", "hlsl/a/x.vert": ""})
+    assert tree.project.shaders() == [tree.path("hlsl/a/x.vert")]
+
+
 def test_ignored_and_excluded_files_are_not_the_workspaces(tree):
     tree.write(
         {".gitignore": "*.gen.hlsl\nout/", "sub/.gitignore": "!kept.gen.hlsl", CONFIG: {"hlsl.exclude": ["old/"]}}

@@ -7,6 +7,7 @@ import pytest
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.project.sources import settings
 from hlsl_ls.project.sources.commands import split_command
+from hlsl_ls.source.text import SourceFile
 
 CONFIG = "shadertoolsconfig.json"
 PIXEL = "float4 main() : SV_Target { return 1; }\n"
@@ -187,3 +188,29 @@ def test_schema_has_the_keys_that_are_read():
 def test_split_command():
     words = split_command(r"""dxc -I "C:\my shaders" C:\a.hlsl -DA=\"x\" -DB='1 2' """)
     assert words == ["dxc", "-I", r"C:\my shaders", r"C:\a.hlsl", '-DA="x"', "-DB=1 2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.vcxproj", PROJECT.replace("Shaders\\A.hlsl", "a.shader")),
+        ("a.cfg", 'a.shader -T ps --define=A={0,1} -m 6_2 -E "f"'),
+        ("compile_flags.txt", '-T ps_6_0\n-I "a b"\n-DA=1 -DB'),
+        (
+            "compile_commands.json",
+            '[{"directory": ".", "file": "a.shader", "command": "dxc -T ps_6_0", "output": "o"}]',
+        ),
+        (
+            "a.shader",
+            '{Tags{"LightMode"="A"} CGINCLUDE\n#pragma target 3.0\nENDCG CGPROGRAM\n#pragma multi_compile _ A\n}',
+        ),
+    ],
+)
+def test_damaged_files_are_survived(tree, name, text):
+    generator = random.Random(2)
+    for _ in range(60):
+        start, end = sorted(generator.choices(range(len(text)), k=2))
+        damaged = text[:start] + generator.choice(["", '"', "{", " ", "\n", "é", text]) + text[min(end, start + 9) :]
+        tree.engine.files.open(SourceFile(tree.path(name), damaged))
+        tree.write({name: ""})
+        assert tree.configure("a.shader").flags

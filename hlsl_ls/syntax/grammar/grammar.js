@@ -28,10 +28,9 @@ const KEYWORDS = [
 ];
 // C++ keywords that HLSL keeps but gives no meaning.
 const UNUSED_KEYWORDS = [
-  'asm', 'catch', 'char', 'const_cast', 'delete', 'dynamic_cast', 'explicit', 'friend', 'goto', 'long',
-  'mutable', 'new',
-  'private', 'protected', 'public', 'reinterpret_cast', 'short', 'signed', 'static_cast', 'throw', 'try', 'typeid',
-  'union', 'virtual',
+  'asm', 'catch', 'char', 'const_cast', 'delete', 'dynamic_cast', 'explicit', 'friend', 'goto', 'long', 'mutable',
+  'new', 'private', 'protected', 'public', 'reinterpret_cast', 'short', 'signed', 'static_cast', 'throw', 'try',
+  'typeid', 'union', 'virtual',
 ];
 
 const anyOf = (rules) => (rules.length > 1 ? choice(...rules) : rules[0]);
@@ -86,8 +85,9 @@ module.exports = grammar({
       field('name', $._name),
       repeat(choice($.dimension, $.trailing_attributes)),
       repeat(choice($._annotation, $.bit_width, $.effect_annotations)),
-      optional(choice($.state_block, seq('=', field('value', choice($._initializer, $.sampler_state,
-        $.effect_shader))))),
+      optional(choice(
+        $.state_block, seq('=', field('value', choice($._initializer, $.sampler_state, $.effect_shader))),
+      )),
     ),
 
     dimension: ($) => seq('[', optional($._expression), ']'),
@@ -106,8 +106,10 @@ module.exports = grammar({
 
     function_declaration: ($) => seq(
       choice(
-        seq(specifiers($), field('name', choice($._name, $.operator_name, alias($._qualified_operator,
-          $.qualified_name)))),
+        seq(
+          specifiers($),
+          field('name', choice($._name, $.operator_name, alias($._qualified_operator, $.qualified_name))),
+        ),
         seq(repeat(choice($.attribute_list, $.modifier)), 'operator', field('type', $.type_descriptor)),
       ),
       field('parameters', $.parameter_list),
@@ -232,8 +234,9 @@ module.exports = grammar({
 
     unsigned_type: ($) => prec.right(seq(
       'unsigned',
-      optional(choice($.primitive_type, alias($._numeric_type, $.primitive_type), alias($._numeric_template,
-        $.template_name))),
+      optional(choice(
+        $.primitive_type, alias($._numeric_type, $.primitive_type), alias($._numeric_template, $.template_name),
+      )),
     )),
 
     _numeric_template: ($) => seq(alias(choice('vector', 'matrix'), $.identifier), $.template_argument_list),
@@ -309,9 +312,8 @@ module.exports = grammar({
     operator_name: ($) => seq(
       'operator',
       choice(
-        ...BINARY_OPERATORS.flat(), ...ASSIGNMENT_OPERATORS, '!', '~', '++', '--', ',', '->', seq('(', ')'),
-          seq('[', ']'),
-        'new', 'delete',
+        ...BINARY_OPERATORS.flat(), ...ASSIGNMENT_OPERATORS, '!', '~', '++', '--', ',', '->', 'new', 'delete',
+        seq('(', ')'), seq('[', ']'),
       ),
       optional($.template_argument_list),
     ),
@@ -357,8 +359,8 @@ module.exports = grammar({
     )),
 
     for_statement: ($) => seq(
-      'for', '(', field('initializer', choice(alias($._local_variables, $.variable_declaration),
-        $.expression_statement)),
+      'for', '(',
+      field('initializer', choice(alias($._local_variables, $.variable_declaration), $.expression_statement)),
       optional(field('condition', $._condition)), ';', optional(field('step', $._full_expression)), ')',
       field('body', $._statement),
     ),
@@ -392,9 +394,9 @@ module.exports = grammar({
     _initializer: ($) => choice($._expression, $.initializer_list),
 
     _expression: ($) => choice(
-      $._name, alias(choice(...CONTEXTUAL_MODIFIERS), $.identifier), $.number, $.swizzled_number, $.boolean,
-        $.character,
-      $.string, $.concatenated_string, $.this, $.parenthesized_expression, $.unary_expression, $.postfix_expression,
+      $._name, alias(choice(...CONTEXTUAL_MODIFIERS), $.identifier),
+      $.number, $.swizzled_number, $.boolean, $.character, $.string, $.concatenated_string, $.this,
+      $.parenthesized_expression, $.unary_expression, $.postfix_expression,
       $.binary_expression, $.assignment_expression, $.conditional_expression, $.cast_expression, $.call_expression,
       $.member_expression, $.subscript_expression, $.sizeof_expression, $.operator_name,
     ),
