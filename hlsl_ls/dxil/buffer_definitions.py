@@ -62,8 +62,9 @@ def _line(indent: int, declaration: str, offset: int, size: str) -> str:
 def _struct(name: str, items: Iterable[_Item], packing: Packing, indent: int, last: str) -> Iterator[str]:
     margin = " " * indent
     yield from (f"{margin}struct {name}", f"{margin}{{", "")
-    members = [line for item in items for line in _member(item, packing, indent + _INDENT)]
-    yield from members or [f"{margin}{' ' * _INDENT}/* empty struct */"]
+    members = (line for item in items for line in _member(item, packing, indent + _INDENT))
+    yield next(members, f"{margin}{' ' * _INDENT}/* empty struct */")
+    yield from members
     yield from (margin, last, "")
 
 

@@ -76,7 +76,11 @@ def header_lines(module: Module, flags: Flag, view_id: ViewIdState | None) -> li
         lines += runtime_info(module, shader, flags)
         lines += _interpolations(shader)
     ordered = [resource for resource_class in _CLASSES for resource in of_class(module.resources, resource_class)]
-    lines += ["Buffer Definitions:", "", *buffer_definitions(ordered), "", *_bindings(ordered)]
+    lines += ["Buffer Definitions:", ""]
+    for line in buffer_definitions(ordered):
+        module.context.generator.poll()
+        lines.append(line)
+    lines += ["", *_bindings(ordered)]
     if view_id is not None:
         lines += _view_id(view_id)
     return [f";{line}" if line in ("", "PSVRuntimeInfo:") else f"; {line}" for line in lines]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hlsl_ls.dxil import markers
@@ -32,6 +33,7 @@ def object_type(type: TargetType) -> Type:
     return {"dx.RayQuery": I32, "dx.HitObject": HIT_OBJECT}.get(type.name, HANDLE)
 
 
+@lru_cache(maxsize=1024)
 def size_and_alignment(type: Type, native_16_bit: bool) -> tuple[int, int]:
     """By DXIL's data layout, where a vector is aligned as its element is."""
     if isinstance(type, SequenceType):

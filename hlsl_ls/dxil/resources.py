@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from typing import Final
@@ -140,6 +141,7 @@ class ResourceTable:
         self._members.update((member.variable, member) for member in layout.members)
 
 
+@lru_cache(maxsize=1024)
 def _count(type: types.Type, resource_class: ResourceClass) -> int:
     """How many registers of a class a value of this type takes."""
     if isinstance(type, types.ArrayType):
@@ -197,23 +199,31 @@ def number_resources(resources: list[Resource]) -> None:
 
 def assign_registers(resources: list[Resource]) -> None:
     """Gives each resource without a register the first gap that holds it."""
-    for resource_class in ResourceClass:
-        group = of_class(resources, resource_class)
-        taken = [resource for resource in group if resource.register != UNBOUNDED]
-        for resource in group:
+    spaces: dict[tuple[ResourceClass, int], list[Resource]] = defaultdict(list)
+    for resource in resources:
+        resource.space = 0 if resource.space == UNBOUNDED else resource.space
+        spaces[resource.shape.resource_class, resource.space].append(resource)
+    for neighbours in spaces.values():
+        gaps = _gaps([resource for resource in neighbours if resource.register != UNBOUNDED])
+        for resource in neighbours:
             if resource.register == UNBOUNDED:
-                resource.space = 0 if resource.space == UNBOUNDED else resource.space
-                resource.register = _first_gap(resource, [one for one in taken if one.space == resource.space])
-                taken.append(resource)
+                _take_gap(resource, gaps)
 
 
-def _first_gap(resource: Resource, neighbours: list[Resource]) -> int:
-    start = 0
-    for other in sorted(neighbours, key=lambda one: one.register):
-        if start + resource.count <= other.register:
-            break
-        if other.count == UNBOUNDED:
-            message = f"no register is left for '{resource.name}': '{other.name}' is unbounded in space {other.space}"
-            raise ShaderError(Diagnostic(rules.NO_REGISTER_LEFT, resource.place, message))
-        start = max(start, other.last_register + 1)
-    return start
+def _gaps(placed: list[Resource]) -> list[range]:
+    gaps, start = [], 0
+    for resource in sorted(placed, key=lambda one: one.register):
+        gaps.append(range(start, resource.register))
+        start = max(start, resource.last_register + 1)
+    return [gap for gap in (*gaps, range(start, UNBOUNDED + 1)) if gap]
+
+
+def _take_gap(resource: Resource, gaps: list[range]) -> None:
+    for position, gap in enumerate(gaps):
+        if gap.stop > UNBOUNDED if resource.count == UNBOUNDED else gap.stop - gap.start >= resource.count:
+            resource.register = gap.start
+            rest = range(resource.last_register + 1, gap.stop)
+            gaps[position : position + 1] = [rest] if rest else []
+            return
+    message = f"an unbounded array leaves no register in space {resource.space} for '{resource.name}'"
+    raise ShaderError(Diagnostic(rules.NO_REGISTER_LEFT, resource.place, message))
