@@ -37,7 +37,7 @@ _AFTER: Final = {
     "static_assertion": "after static_assert",
 }
 _UNSUPPORTED: Final = {
-    "->": "operator is not supported",
+    "->": "operator '->' is not supported; use '.'",
     "...": "variadic arguments are unsupported in HLSL",
     "'": "missing terminating ' character",
     '"': "missing terminating '\"' character",

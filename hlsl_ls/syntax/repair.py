@@ -146,7 +146,7 @@ def _edits_at(text: bytes, stack: bytes, found: int) -> Iterator[_Edit]:
         token = token_at(text, resume)
         if not token or (count and token in b"{}"):
             return
-        dropped += 4 if token in b"{;}" else 1.2
+        dropped += 4 if token in b"{;}" else 2.5 if count else 1.2
         resume = _after_token(text, resume)
 
 

@@ -1,5 +1,6 @@
 """Makes an error-free tree-sitter tree of any text, with the offsets of that text."""
 
+import re
 from typing import Final
 
 from tree_sitter import Node as TreeNode
@@ -21,6 +22,7 @@ RETURN_HEAD: Final = b"void f(){return "
 RETURN_TAIL: Final = b";}"
 
 _MOST_ROUNDS: Final = 4
+_BRACKETS_BEFORE_NAME: Final = re.compile(rb"(?<=\w)\[\w*\] [A-Za-z_]\w* ?[;=,]")
 
 # White space becomes spaces. Other control characters would be taken for the scanner's overrides.
 _PLAIN: Final = bytes.maketrans(bytes(range(32)), b"`" * 9 + b" " * 5 + b"`" * 18)
@@ -77,8 +79,12 @@ def _moved(problem: SyntaxProblem, distance: int, lowest: int, highest: int) -> 
 
 
 def _explain(repair: Repair, source: bytes, tree: Tree) -> SyntaxProblem:
-    found = token_at(source, repair.found).decode()
-    start, end = repair.found, repair.found + len(found)
+    # The parser takes the minus of an arrow for an operator.
+    start = repair.found - source.startswith(b"->", repair.found - 1)
+    found = token_at(source, start).decode()
+    end = start + len(found)
+    if _BRACKETS_BEFORE_NAME.match(source, start) or _BRACKETS_BEFORE_NAME.match(source, max(start - 1, 0)):
+        return SyntaxProblem(start, end, "brackets are not allowed here; to declare an array, put them after the name")
     if message := describe_token(found):
         return SyntaxProblem(start, end, message)
     if not repair.tokens:

@@ -24,6 +24,8 @@ def parse(text):
         ("{ for (^unsignde int j = 0; ; ) {} }", "unknown type name 'unsignde'; did you mean 'unsigned'?"),
         ("^FORCE_INLINE float3 f() {}", "unknown type name 'FORCE_INLINE'"),
         ("{ VS_OUT result^ x = 1; }", "expected ';' at end of declaration"),
+        ("{ s^->a = 1; }", "operator '->' is not supported; use '.'"),
+        ("{ float^[3] a; }", "brackets are not allowed here; to declare an array, put them after the name"),
         ("cbuffer C { float a^ }", "expected ';' after top level declarator"),
         ("struct S { float a : A^ float b; };", "expected ';' at end of declaration list"),
         ("struct S {}^ float4 f() {}", "expected ';' after struct"),

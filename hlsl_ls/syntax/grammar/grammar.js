@@ -210,7 +210,7 @@ module.exports = grammar({
 
     state_block: ($) => seq('{', repeat(choice($._skipped, ';')), '}'),
 
-    effect_annotations: ($) => seq('<', repeat(seq($._skipped_word, repeat($._skipped), ';')), '>'),
+    effect_annotations: ($) => seq('<', repeat(seq($._skipped_word, $._skipped_word, repeat($._skipped), ';')), '>'),
 
     // Anything in which brackets match, so that error repair can tell how to close it.
     _skipped: ($) => choice(
