@@ -118,11 +118,16 @@ class ResourceTable:
         return self._objects[variable, path]
 
     def in_order(self, used: Collection[Resource]) -> list[Resource]:
-        """As declared; then those inside structs and cbuffers, as they were met; then texture buffers."""
-        inner = [one for (variable, path), one in self._objects.items() if path or variable.buffer is not None]
-        declared = sorted(set(used) - set(inner), key=lambda resource: self._declared[resource.symbol])
-        ordered = [*declared, *(resource for resource in inner if resource in used)]
-        return sorted(ordered, key=lambda resource: resource.shape.kind is Kind.TBuffer)
+        """As DXC numbers them: as declared, then those in structs, those in cbuffers backwards, and texture buffers."""
+        ranks = {resource: (0, self._declared[resource.symbol], 0) for resource in self._buffers.values()}
+        for (variable, path), resource in self._objects.items():
+            position = self._declared[variable]
+            if variable.buffer is not None:
+                ranks[resource] = (2, self._declared[variable.buffer], -position)
+            else:
+                ranks[resource] = (int(bool(path)), position, 0)
+        chosen = [resource for resource in ranks if resource in used]
+        return sorted(chosen, key=lambda resource: (resource.shape.kind is Kind.TBuffer, ranks[resource]))
 
     def _add_buffer(self, buffer: Buffer | None) -> None:
         native = self._program.options.native_16_bit
@@ -161,6 +166,9 @@ def _object_at(variable: Variable, path: Path) -> Resource:
         shape = shape._replace(coherence=coherence_of(holder))
     letters = (None, shape.resource_class.letter)
     register = next((one for one in reversed(variable.annotations.registers) if not path or one.kind in letters), None)
+    if path and holder is variable:
+        # DXC drops the register of an array of resources that lies in a cbuffer.
+        register = None
     if register is not None and register.number is not None:
         register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
     name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])

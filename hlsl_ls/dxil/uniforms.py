@@ -8,12 +8,12 @@ from hlsl_ls.codegen.types import slot_type, slots_of
 from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.operations import emit
-from hlsl_ls.dxil.resources import Path, holds_data, holds_resources
+from hlsl_ls.dxil.resources import Path, Resource, holds_data, holds_resources
 from hlsl_ls.dxil.shapes import Kind, Shape, element_of, is_resource, shape_of
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import DOUBLE, FLOAT, HALF, I16, I32, I64, TargetType, Type, VectorType
-from hlsl_ls.ir.values import Constant, Value, constant, i32
+from hlsl_ls.ir.values import Constant, Instruction, Value, constant, i32
 from hlsl_ls.passes.storage import Choice, Flat, Storage, choose
 from hlsl_ls.sema import types
 from hlsl_ls.sema.layout import ROW, Packing, layout_of, stored_vectors
@@ -31,6 +31,15 @@ class _Root(NamedTuple):
     reference: Value | None = None
     shape: Shape | None = None
 
+    @property
+    def owner(self) -> Variable | None:
+        """The global that the resources in here belong to."""
+        if isinstance(self.reference, Instruction) and markers.is_marker(self.reference, markers.REFERENCE):
+            buffer = self.reference.extra.detail
+            is_single = isinstance(buffer, Resource) and buffer.count == 1
+            return buffer.symbol if is_single and isinstance(buffer.symbol, Variable) else None
+        return self.variable
+
     def buffer(self, builder: Builder) -> tuple[Value, Shape]:
         if self.variable is None:
             assert self.reference is not None and self.shape is not None
@@ -40,7 +49,7 @@ class _Root(NamedTuple):
 
 
 class _Index(NamedTuple):
-    """A step into an array that lies in a struct, or holds structs."""
+    """A step into an array that lies in a struct or a cbuffer, or holds structs."""
 
     value: Value
     length: int
@@ -81,8 +90,9 @@ class _Uniform(Storage):
             return self._field(type, slots_of(type).members[index.value])
         index = builder.convert(index, I32, False)
         if isinstance(type, types.ArrayType):
-            at = self._step(builder, index)
-            if holds_resources(type) and (at.path or isinstance(types.innermost(type), types.StructType)):
+            at, variable = self._step(builder, index), self._root.variable
+            is_inside = at.path or variable is None or (variable.buffer is not None and type.length)
+            if holds_resources(type) and (is_inside or isinstance(types.innermost(type), types.StructType)):
                 at = at._replace(path=(*at.path, _Index(index, type.length or 1)))
             elif holds_resources(type):
                 first = builder.binary("mul", at.element, i32(type.length or 0))
@@ -141,7 +151,7 @@ class _Uniform(Storage):
 
     def _resource(self, flattener: Flattener, settled: Path) -> Value:
         """Such an array is no range: each of its elements has resources of its own."""
-        context, variable = self._root.context, self._root.variable
+        context, variable = self._root.context, self._root.owner
         if variable is None or not is_resource(self._type):
             raise Unsupported(f"a '{self._type}' in a constant buffer", flattener.builder.place)
         if len(settled) == len(self._at.path):
