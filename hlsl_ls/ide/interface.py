@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from hlsl_ls.builtins.semantics import Point
 from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.inference import implied_stage
 from hlsl_ls.sema.entries.model import Element, Entry
@@ -32,11 +33,12 @@ def points_of(snapshot: Snapshot, symbol: Symbol, function: Function | None) -> 
     if function is None:
         return list(Point)
     stage = implied_stage(function) or next((entry.stage for entry in entries if entry.function is function), None)
-    stage = stage or _stage_of_file(snapshot)
+    stage = stage or _stage_of_file(snapshot.options, function)
     is_in, is_out = (symbol.is_in, symbol.is_out) if isinstance(symbol, Parameter) else (False, True)
     return [point for point in Point if stage in (None, point.stage) and (is_out if point.is_output else is_in)]
 
 
-def _stage_of_file(snapshot: Snapshot) -> Stage | None:
-    stage = snapshot.options.stage or snapshot.options.stage_hint
-    return None if stage is Stage.LIBRARY else stage
+def _stage_of_file(options: Options, function: Function) -> Stage | None:
+    """Beside the entry point that the flags name, a file may hold those of other stages."""
+    stage = options.stage or options.stage_hint
+    return stage if stage is not Stage.LIBRARY and options.entry in (None, function.name) else None

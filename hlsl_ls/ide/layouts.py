@@ -66,7 +66,7 @@ def packoffset(offset: int) -> str:
 
 
 def tighter_order(buffer: Buffer, options: Options) -> list[Variable] | None:
-    """The members in an order that takes less room, if first-fit packing finds one."""
+    """The members in an order that takes less room, if best-fit packing finds one."""
     if any(member.annotations.packoffset or member.annotations.register for member in buffer.members):
         return None
 
@@ -74,12 +74,16 @@ def tighter_order(buffer: Buffer, options: Options) -> list[Variable] | None:
         return buffer_layout(members, buffer_packing(buffer, options), options.native_16_bit).size
 
     rows: list[list[Variable]] = []
+    # The rows that have room, by the bytes left in them.
+    with_room: dict[int, list[list[Variable]]] = {room: [] for room in range(ROW)}
     for member in sorted(buffer.members, key=size, reverse=True):
-        row = next((row for row in rows if size(*row, member) <= round_up(size(*row), ROW)), None)
-        if row is None:
-            rows.append([member])
-        else:
-            row.append(member)
+        fitting = (with_room[room] for room in range(size(member), ROW) if with_room[room])
+        shelf = next((each for each in fitting if size(*each[-1], member) <= round_up(size(*each[-1]), ROW)), None)
+        if shelf is None:
+            rows.append([])
+        row = rows[-1] if shelf is None else shelf.pop()
+        row.append(member)
+        with_room[-size(*row) % ROW].append(row)
     rows.sort(key=lambda row: -size(*row) % ROW)  # The emptiest row last, where it pads nothing.
     order = [member for row in rows for member in row]
     return order if size(*order) < size(*buffer.members) else None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from hlsl_ls import limits
 from hlsl_ls.ide.markup import Block, Code, Text
@@ -17,6 +18,7 @@ from hlsl_ls.sema.symbols import Function
 
 _HOVER_SECONDS = 2.0
 _HOVER_LINES = 50
+_ALLOCAS_SHOWN = 3
 _TITLES = {View.IR: "LLVM IR", View.DXIL: "DXIL"}
 
 
@@ -86,8 +88,17 @@ def _shown(snapshot: Snapshot, view: View, result: Lowered | NotLowered) -> list
         return [Text(f"No {_TITLES[view]}: {explain(snapshot, result)}")]
     lines = [line for line in result.text.splitlines()[result.focus :] if not line.startswith(("!", "; Function"))]
     if len(lines) > _HOVER_LINES:
+        lines = list(_without_allocas(lines))
+    if len(lines) > _HOVER_LINES:
         lines[_HOVER_LINES:] = [f"; ... {len(lines) - _HOVER_LINES} more lines"]
     return [Text(_TITLES[view]), Code("\n".join(lines).strip(), "llvm")]
+
+
+def _without_allocas(lines: list[str]) -> Iterator[str]:
+    """A long function opens with enough of them to fill a hover."""
+    for are_allocas, group in groupby(lines, lambda line: " = alloca " in line):
+        run = list(group)
+        yield from [f"  ; ... {len(run)} allocas"] if are_allocas and len(run) > _ALLOCAS_SHOWN else run
 
 
 def stage_label(snapshot: Snapshot, entry: Entry) -> str:

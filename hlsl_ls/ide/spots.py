@@ -31,6 +31,19 @@ class Kind(Enum):
     DIRECTIVE_ARGUMENT = auto()  # The operand is the directive's name.
 
 
+# The spots in which typing each character opens completion by itself. Quotes and slashes do so in strings only.
+TRIGGERS = {
+    ".": (Kind.MEMBER, Kind.ANNOTATION_ARGUMENT),
+    ":": (Kind.QUALIFIED, Kind.SEMANTIC, Kind.ATTRIBUTE),
+    "#": (Kind.DIRECTIVE,),
+    "[": (Kind.ATTRIBUTE,),
+    "(": (Kind.ANNOTATION_ARGUMENT,),
+    '"': (),
+    "<": (),
+    "/": (),
+}
+
+
 class Spot(NamedTuple):
     kind: Kind
     tokens: list[Token]  # Those before the word.

@@ -13,6 +13,7 @@ from hlsl_ls.source.text import SourceFile
 from hlsl_ls.syntax.raw import RawTree
 
 _REGION = re.compile(r"(?:#\s*pragma\s+|//\s*#?)(end)?region\b")
+_MOST_SELECTIONS = 100  # Clients parse the chain by recursion.
 _INCLUDE = re.compile(r"#\s*include")
 
 
@@ -82,7 +83,7 @@ def selections(text: str, tree: RawTree, offset: int) -> list[tuple[int, int]]:
     for first, last in tree.enclosing_ranges(start):
         if not ranges or (first <= ranges[-1][0] and ranges[-1][1] <= last and ranges[-1] != (first, last)):
             ranges.append((first, last))
-    return ranges
+    return ranges[:_MOST_SELECTIONS] + ranges[_MOST_SELECTIONS:][-1:]
 
 
 def inactive_lines(snapshots: Sequence[Snapshot]) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.ide.markup import Block, render
+from hlsl_ls.ide.semantic_tokens import Trait
 from hlsl_ls.ide.spelling import Category
 from hlsl_ls.server.client import Capabilities
 from hlsl_ls.server.documents import Documents
@@ -42,6 +43,7 @@ _KINDS = {
     Category.VARIABLE: (_Symbol.Variable, _Item.Variable, "variable"),
 }
 TOKEN_TYPES = {category: kinds[2] for category, kinds in _KINDS.items()}
+LEGEND = lsp.SemanticTokensLegend([*dict.fromkeys(TOKEN_TYPES.values()), "comment"], list(Trait.__members__))
 _SEVERITIES = {
     Severity.ERROR: lsp.DiagnosticSeverity.Error,
     Severity.WARNING: lsp.DiagnosticSeverity.Warning,

@@ -13,7 +13,7 @@ from pygls import exceptions as errors
 
 from hlsl_ls.ide.edits import Refused
 from hlsl_ls.server.connection import Connection, Message, RequestId
-from hlsl_ls.server.handlers.lifecycle import initialize
+from hlsl_ls.server.handlers import lifecycle, load_features, sync  # noqa: F401 (sync enters its routes)
 from hlsl_ls.server.routes import NOTIFICATIONS, REQUESTS, Pace, Route
 from hlsl_ls.server.scheduler import Interrupted, Priority, Scheduler
 from hlsl_ls.server.session import Session
@@ -42,6 +42,14 @@ class _ShowFirstError(logging.Handler):
             self._has_shown = True
             message = "hlsl-ls met an internal error and carries on. Its log has the details."
             self._connection.notify(lsp.WINDOW_SHOW_MESSAGE, lsp.ShowMessageParams(lsp.MessageType.Error, message))
+
+
+def _route_of(method: str) -> Route:
+    if method not in REQUESTS:
+        load_features()
+    if method not in REQUESTS:
+        raise errors.JsonRpcMethodNotFound.of(method)
+    return REQUESTS[method]
 
 
 class Dispatcher:
@@ -137,15 +145,15 @@ class Dispatcher:
             raise errors.JsonRpcServerNotInitialized()
         elif method == lsp.SHUTDOWN:
             self._shut_down(request)
-        elif (route := REQUESTS.get(method)) is None:
-            raise errors.JsonRpcMethodNotFound.of(method)
         else:
+            route = _route_of(method)
             self._start(self._session, route, self._connection.structure(params, route.params_type), request)
 
     def _initialize(self, params: Any) -> lsp.InitializeResult:
         if self._session is not None:
             raise errors.JsonRpcInvalidRequest("The server is already initialized")
-        self._session, result = initialize(self._connection, self._scheduler, self._poll, params)
+        self._session, result = lifecycle.initialize(self._connection, self._scheduler, self._poll, params)
+        self._scheduler.add("load features", Priority.INDEX, load_features)
         return result
 
     def _shut_down(self, request: RequestId) -> None:

@@ -109,8 +109,10 @@ class Publisher:
             elsewhere = {other: found for other, found in previous.by_path.items() if other != path}
             diagnosis = diagnosis._replace(by_path=elsewhere | diagnosis.by_path)
         self._diagnoses[path] = diagnosis
-        for each in dict.fromkeys((path, *diagnosis.by_path, *(previous.by_path if previous else ()))):
-            self._publish(each)
+        before = previous.by_path if previous else {}
+        for each in dict.fromkeys((path, *diagnosis.by_path, *before)):
+            if each == path or diagnosis.by_path.get(each) != before.get(each):
+                self._publish(each)
         self._notify_extensions(document)
         if diagnosis.depth < (Depth.LOWERED if document.wants_lowering else Depth.WHOLE):
             self._schedule(document, Priority.WHOLE_PROGRAM, Depth(diagnosis.depth + 1))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types as lsp
 
-from hlsl_ls.ide.completion.items import Item
 from hlsl_ls.ide.semantic_tokens import Tokenizer
 from hlsl_ls.ide.snapshot import Snapshot
 from hlsl_ls.ide.workspace import Workspace
@@ -22,6 +21,9 @@ from hlsl_ls.server.publishing import Publisher
 from hlsl_ls.server.scheduler import Scheduler
 from hlsl_ls.server.settings import Settings
 from hlsl_ls.source.text import SourceFile
+
+if TYPE_CHECKING:
+    from hlsl_ls.ide.completion.items import Item
 
 
 class Session:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from hlsl_ls.server.handlers import load_features
 from hlsl_ls.server.routes import REQUESTS
 
 SHADER = """\
@@ -65,6 +66,7 @@ def parameters(chooser, uri, text):
 def test_every_request_on_every_prefix(wire, caplog, path):
     text, uri = (Path(path).read_text("utf-8", "replace"), Path(path).as_uri()) if path else (SHADER, URI)
     chooser = random.Random(0)
+    load_features()
     wire.initialize(capabilities={"experimental": {"hlslLs": {"status": True, "inactiveRegions": True}}})
     wire.open(uri, "")
     for version, token in enumerate(re.finditer(r"\w+|\S", text), 2):

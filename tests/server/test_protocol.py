@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from hlsl_ls.server.handlers import previews
+from hlsl_ls.server.handlers import load_features, previews
 from hlsl_ls.server.routes import REQUESTS
 from tests.server.wire import PATIENCE, Wire, at
 
@@ -62,6 +62,7 @@ def test_unknown_methods_and_invalid_params(wire):
     wire.notify("no/such")
     wire.notify("textDocument/didOpen", textDocument=3)
     assert error_code(wire.ask("no/such")) == -32601
+    load_features()
     for method in REQUESTS:
         assert error_code(wire.ask(method, {"textDocument": 3})) == -32602, method
         assert error_code(wire.ask(method)) == -32602, method

@@ -11,21 +11,10 @@ from hlsl_ls.ide.completion import decorations, directives, members, names
 from hlsl_ls.ide.completion.items import Item, Rank, symbol_item
 from hlsl_ls.ide.lexing import fuzzy_matcher, is_in_prose, line_start, word_at
 from hlsl_ls.ide.referents import Named, referent_at
-from hlsl_ls.ide.snapshot import Snapshot
-from hlsl_ls.ide.spots import Kind, Spot, spot_at
+from hlsl_ls.ide.snapshot import Snapshot, is_declaration
+from hlsl_ls.ide.spots import TRIGGERS, Kind, Spot, spot_at
 from hlsl_ls.source.places import Location
 
-# The spots in which typing each character opens the list by itself. Quotes and slashes do so in strings only.
-TRIGGERS = {
-    ".": (Kind.MEMBER, Kind.ANNOTATION_ARGUMENT),
-    ":": (Kind.QUALIFIED, Kind.SEMANTIC, Kind.ATTRIBUTE),
-    "#": (Kind.DIRECTIVE,),
-    "[": (Kind.ATTRIBUTE,),
-    "(": (Kind.ANNOTATION_ARGUMENT,),
-    '"': (),
-    "<": (),
-    "/": (),
-}
 _BEFORE_PARENTHESIS = re.compile(r"[ \t]*[(<]")
 
 
@@ -85,7 +74,7 @@ def _candidates(
     if spot.kind is Kind.NAME:
         return chain(names.unqualified(snapshot, word, matches), _already_there(snapshot, word, offset))
     if spot.kind is Kind.SEMANTIC:
-        own = decorations.after_colon(snapshot, spot, word.text)
+        own = decorations.after_colon(snapshot, spot, word.text, is_being_typed=offset == word.end)
     elif spot.kind is Kind.ATTRIBUTE:
         own = decorations.attributes(snapshot, word.start, spot.operand)
     else:
@@ -95,8 +84,11 @@ def _candidates(
 
 
 def _already_there(snapshot: Snapshot, word: Location, offset: int) -> list[Item]:
-    """The meaning of a word that goes on past the cursor, which a macro may have moved into another scope."""
+    """A word that goes on past the cursor, and that no scope holds here: it is being declared, or a macro moves it."""
     found = referent_at(snapshot, word.start) if offset < word.end else None
-    if found is None or not isinstance(found[1], Named):
+    referent = found[1] if found else None
+    if not isinstance(referent, Named) or referent.place is None:
         return []
-    return [symbol_item([found[1].symbol], Rank.LOCAL, snapshot.options)]
+    piece, start, _ = referent.place
+    is_out_of_scope = is_declaration(piece, start, referent.symbol) or snapshot.unit.origin(piece, start).expansion
+    return [symbol_item([referent.symbol], Rank.LOCAL, snapshot.options)] if is_out_of_scope else []

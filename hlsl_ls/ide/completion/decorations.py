@@ -26,7 +26,7 @@ _ATTRIBUTE_STRING = re.compile(r'\[\s*([\w:]+)\s*\([^()\[\]"]*"$')
 _IN_BODY = STATEMENTS | Subject.LOCAL
 
 
-def after_colon(snapshot: Snapshot, spot: Spot, word: str) -> Iterator[Item]:
+def after_colon(snapshot: Snapshot, spot: Spot, word: str, is_being_typed: bool) -> Iterator[Item]:
     symbol, function = _declared(snapshot, spot.tokens, len(spot.tokens) - 1)
     is_varying = isinstance(symbol, Parameter | Field | Function)
     if not is_varying:
@@ -34,7 +34,7 @@ def after_colon(snapshot: Snapshot, spot: Spot, word: str) -> Iterator[Item]:
         yield _annotation_item("packoffset" if in_buffer else "register")
     if is_varying or symbol is None:
         points = points_of(snapshot, symbol, function) if symbol else list(semantics.Point)
-        yield from _semantic_items(snapshot, points, word)
+        yield from _semantic_items(snapshot, points, word, symbol if is_being_typed else None)
     if isinstance(symbol, Field):
         yield from (_annotation_item(name)._replace(rank=Rank.UNCOMMON) for name in ("read", "write"))
 
@@ -109,7 +109,9 @@ def _symbol_at(snapshot: Snapshot, token: Token) -> Symbol | None:
     return found[1].symbol if found and isinstance(found[1], Named) else None
 
 
-def _semantic_items(snapshot: Snapshot, points: list[semantics.Point], word: str) -> Iterator[Item]:
+def _semantic_items(
+    snapshot: Snapshot, points: list[semantics.Point], word: str, unfinished: Symbol | None
+) -> Iterator[Item]:
     values = {value.name: value for point in points for value in semantics.system_values_at(point)}
     for name, value in values.items():
         lacks = why_model_lacks(value.shader_model, snapshot.options)
@@ -117,19 +119,19 @@ def _semantic_items(snapshot: Snapshot, points: list[semantics.Point], word: str
         yield Item(name, Category.SEMANTIC, rank, value.type, Semantic(name), lacks=lacks)
     user_names = []
     if any(point in semantics.ARBITRARY.points for point in points):
-        user_names = [*semantics.CUSTOMARY_SEMANTICS, *_user_semantics(snapshot)]
+        user_names = [*semantics.CUSTOMARY_SEMANTICS, *_user_semantics(snapshot, unfinished)]
     stem = semantics.split_semantic(word)[0].lower()
     if stem in map(str.lower, (*values, *user_names)):  # The same name with an index, or in another letter case.
         user_names.append(word)
     yield from (Item(name, Category.SEMANTIC, Rank.MEMBER, subject=Semantic(name)) for name in user_names)
 
 
-def _user_semantics(snapshot: Snapshot) -> Iterator[str]:
+def _user_semantics(snapshot: Snapshot, unfinished: Symbol | None) -> Iterator[str]:
     """Those that the unit already has, since the stages must agree on them."""
     for head in filter(None, snapshot.unit.declarations.heads):
         for _, _, symbol in head.declared.uses:
             semantic = symbol.annotations.semantic
-            if semantic and semantics.meaning_of(semantic.name) is semantics.ARBITRARY:
+            if semantic and symbol is not unfinished and semantics.meaning_of(semantic.name) is semantics.ARBITRARY:
                 yield semantic.name
 
 

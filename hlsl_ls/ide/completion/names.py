@@ -34,8 +34,8 @@ def unqualified(snapshot: Snapshot, word: Location, matches: Callable[[str], obj
     """Earlier items hide later ones of the same name."""
     checker, options = snapshot.checker_at(word.start), snapshot.options
     yield from macros(snapshot, word.start, matches)
-    for found in visible_symbols(checker, builtins=False):
-        if matches(found[0].name) and found[0].name.isidentifier() and not isinstance(found[0], Buffer):
+    for found in visible_symbols(checker, matches):
+        if found[0].name.isidentifier() and not isinstance(found[0], Buffer):
             key = (found[0], len(found))
             yield _items.get(key) or _items.put(key, symbol_item(found, _rank(found[0]), options))
     for level in lookup.namespace_levels(checker):

@@ -1,5 +1,9 @@
 """A module for each family of methods. A handler converts, asks `ide`, and converts back."""
 
-from hlsl_ls.server.handlers import actions, decorations, lifecycle, navigation, previews, sync, typing_help
+from importlib import import_module
 
-__all__ = ["actions", "decorations", "lifecycle", "navigation", "previews", "sync", "typing_help"]
+
+def load_features() -> None:
+    """Enter their routes. The handshake and the first diagnostics need none of them, and so do not wait for this."""
+    for name in ("actions", "decorations", "navigation", "previews", "typing_help"):
+        import_module(f"{__name__}.{name}")

@@ -11,15 +11,13 @@ from lsprotocol import types as lsp
 
 from hlsl_ls.ide import inlay_hints, structure
 from hlsl_ls.ide.inlay_hints import Hint
-from hlsl_ls.ide.semantic_tokens import Trait
 from hlsl_ls.ide.snapshot import Snapshot
-from hlsl_ls.server.convert import TOKEN_TYPES
+from hlsl_ls.server.convert import LEGEND, TOKEN_TYPES
 from hlsl_ls.server.routes import Pace, request
 from hlsl_ls.server.session import Session
 from hlsl_ls.source.places import Location
 from hlsl_ls.syntax.raw import RawTree
 
-LEGEND = lsp.SemanticTokensLegend([*dict.fromkeys(TOKEN_TYPES.values()), "comment"], list(Trait.__members__))
 _TYPE_NUMBERS = {category: LEGEND.token_types.index(name) for category, name in TOKEN_TYPES.items()}
 _INACTIVE = LEGEND.token_types.index("comment")
 _NUMBERS_PER_TOKEN = 5

@@ -12,13 +12,13 @@ from pygls import uris
 from pygls.exceptions import JsonRpcInvalidParams
 
 from hlsl_ls import __version__
-from hlsl_ls.ide.completion.complete import TRIGGERS
+from hlsl_ls.ide.spots import TRIGGERS
 from hlsl_ls.project.kinds import WATCHED_GLOBS
 from hlsl_ls.server import extensions, watchdog
 from hlsl_ls.server.client import Capabilities
 from hlsl_ls.server.connection import Connection
+from hlsl_ls.server.convert import LEGEND
 from hlsl_ls.server.documents import path_of
-from hlsl_ls.server.handlers.decorations import LEGEND
 from hlsl_ls.server.routes import notification
 from hlsl_ls.server.scheduler import Scheduler
 from hlsl_ls.server.session import Session
