@@ -20,38 +20,40 @@ _INCLUDE: Final = re.compile(r'#[ \t]*include(?:_with_pragmas)?[ \t]*["<]([^">\r
 class IncludeGraph:
     """Starts at the workspace's HLSL files, and takes in a C header only once one of them reaches it."""
 
-    def __init__(self, files: Files, index: FileIndex, poll: Callable[[], None]) -> None:
+    def __init__(self, files: Files, index: FileIndex) -> None:
         self._files = files
         self._index = index
         self._versions: WeakValueDictionary[str, SourceFile] = WeakValueDictionary()
         self._names: dict[str, tuple[str, ...]] = {}
         # By the last component of the name, which is all that is certain without the includer's flags.
         self._includes: dict[str, set[tuple[str, str]]] = {}
-        self._read([path for path in index.paths if is_hlsl(path)], poll)
+        self._pending = dict.fromkeys(filter(is_hlsl, index.paths))
 
     def update(self, path: str) -> None:
-        if (path in self._names or is_hlsl(path)) and self._versions.get(path, False) is not read_if_possible(
-            self._files, path
-        ):
-            self._read([path])
+        """The next `fill` reads the file again, if it has changed."""
+        is_ours = path in self._names or is_hlsl(path)
+        if is_ours and self._versions.get(path, False) is not read_if_possible(self._files, path):
+            self._pending[path] = None
 
-    def _read(self, pending: list[str], poll: Callable[[], None] = lambda: None) -> None:
-        seen = set(pending)
-        while pending:
+    def fill(self, poll: Callable[[], None]) -> IncludeGraph:
+        """If `poll` raises, the next call goes on from there."""
+        while self._pending:
+            self._read(self._pending.popitem()[0])
             poll()
-            path = pending.pop()
-            file = read_if_possible(self._files, path)
-            if file:
-                self._versions[path] = file
-            for name in self._names.get(path, ()):
-                self._includes[name_parts(name)[-1]].discard((path, name))
-            self._names[path] = tuple(filter(name_parts, _INCLUDE.findall(file.text))) if file else ()
-            for name in self._names[path]:
-                self._includes.setdefault(name_parts(name)[-1], set()).add((path, name))
-                target = None if is_hlsl(name) else self._resolve(name, path)
-                if target and target not in seen and target not in self._names:
-                    seen.add(target)
-                    pending.append(target)
+        return self
+
+    def _read(self, path: str) -> None:
+        file = read_if_possible(self._files, path)
+        if file:
+            self._versions[path] = file
+        for name in self._names.get(path, ()):
+            self._includes[name_parts(name)[-1]].discard((path, name))
+        self._names[path] = tuple(filter(name_parts, _INCLUDE.findall(file.text))) if file else ()
+        for name in self._names[path]:
+            self._includes.setdefault(name_parts(name)[-1], set()).add((path, name))
+            target = None if is_hlsl(name) else self._resolve(name, path)
+            if target and target not in self._names:
+                self._pending[target] = None
 
     def _resolve(self, name: str, includer: str) -> str | None:
         return self._files.find(os.path.dirname(includer), name, True) or self._index.closest(name, includer)

@@ -22,7 +22,7 @@ class IncludeFix(NamedTuple):
 def include_fix(files: Files, workspace: str, config_path: str | None, includer: str, name: str) -> IncludeFix | None:
     """Looks further than includes do: in ignored folders, in the rest of the repository, and for part of the name."""
     everything = walk(files, repository_of(workspace) or workspace, honours_gitignore=False)
-    path = FileIndex(everything).closest(name, includer)
+    path = FileIndex(everything).fill().closest(name, includer)
     if path is None:
         return None
     config_path = config_path or os.path.join(workspace, CONFIG_NAME)

@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+Matcher = Callable[[str], bool | None]
+
 
 def absolute(folder: str, path: str) -> str:
     """`path`, written with either slash, as seen from `folder`."""
@@ -43,7 +45,7 @@ def subfolders(folder: str) -> list[str]:
     return [entry.path for entry in entries(folder) if not entry.name.startswith(".") and os.path.isdir(entry.path)]
 
 
-def glob_matcher(folder: str, globs: Iterable[str]) -> Callable[[str], bool | None]:
+def glob_matcher(folder: str, globs: Iterable[str]) -> Matcher:
     """For globs written as in a .gitignore in `folder`: True if a path matches, False if a `!` glob takes it back."""
     from pathspec import GitIgnoreSpec  # Slow to import, and seldom needed.
 
@@ -55,3 +57,8 @@ def glob_matcher(folder: str, globs: Iterable[str]) -> Callable[[str], bool | No
             continue  # As in git, a malformed glob matches nothing.
     specification, length = GitIgnoreSpec(patterns), len(os.path.join(folder, ""))
     return lambda path: specification.check_file(path[length:]).include if is_inside(path, folder) else None
+
+
+def matches_any(path: str, matchers: Iterable[Matcher]) -> bool:
+    """The first matcher that has a say decides."""
+    return next((verdict for matcher in matchers if (verdict := matcher(path)) is not None), False)

@@ -20,7 +20,7 @@ from hlsl_ls.project.inference import Guesses, Trial, badness
 from hlsl_ls.project.kinds import is_header, is_hlsl, may_have_entry
 from hlsl_ls.project.layers import Layer, read_if_possible
 from hlsl_ls.project.merging import merge
-from hlsl_ls.project.paths import ancestors, distance, is_inside
+from hlsl_ls.project.paths import Matcher, ancestors, distance, is_inside, matches_any
 from hlsl_ls.project.sources.settings import Settings
 from hlsl_ls.project.workspace import FileIndex, walk
 from hlsl_ls.source.text import SourceFile
@@ -93,28 +93,34 @@ class Project:
             self._editor_settings[folder] = Settings(self.settings, folder, folder, None)
         return [self._editor_settings[folder]]
 
-    def is_excluded(self, path: str) -> bool:
+    def _excluders(self, path: str) -> list[Matcher]:
         nested = [*self._settings_for(path), *self._sources.config_files.around(path).values()]
-        verdicts = (settings.excludes(path) for settings in reversed(nested) if settings.excludes)
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+        return [settings.excludes for settings in reversed(nested) if settings.excludes]
+
+    def is_excluded(self, path: str) -> bool:
+        return matches_any(path, self._excluders(path))
 
     def _file_index(self) -> FileIndex:
         self._notice_replacements()
         if self._index is None:
             self._index = FileIndex(path for folder in self.folders for path in walk(self._files, folder))
-        return self._index
+        return self._index.fill(self._engine.poll)
 
     def shaders(self) -> list[str]:
         """The workspace's HLSL files, headers too."""
-        return [path for path in self._file_index().paths if is_hlsl(path) and not self.is_excluded(path)]
+        paths = list(filter(is_hlsl, self._file_index().paths))
+        # Finding the config files is the slow part, and the same for a whole folder.
+        samples = {os.path.dirname(path): path for path in paths}
+        excluders = {folder: self._excluders(path) for folder, path in samples.items()}
+        return [path for path in paths if not matches_any(path, excluders[os.path.dirname(path)])]
 
     def _include_graph(self) -> IncludeGraph:
         index = self._file_index()
         if self._graph is None:
-            self._graph = IncludeGraph(self._files, index, self._engine.poll)
+            self._graph = IncludeGraph(self._files, index)
         for buffer in list(self._files.buffers):
             self._graph.update(buffer)
-        return self._graph
+        return self._graph.fill(self._engine.poll)
 
     def dependents(self, path: str) -> list[str]:
         """The files that may include `path`, however indirectly."""

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from hlsl_ls.project.layers import read_if_possible
-from hlsl_ls.project.paths import ancestors, distance, entries, glob_matcher
+from hlsl_ls.project.paths import Matcher, ancestors, distance, entries, glob_matcher, matches_any
 from hlsl_ls.source.files import Files
 
 MOST_FILES: Final = 500_000
 
-_Ignore = Callable[[str], bool | None]
-
 
 def walk(files: Files, folder: str, honours_gitignore: bool = True) -> Iterator[str]:
     """The files under `folder`, in order of name. Hidden folders and links to folders are not entered."""
-    inherited: list[_Ignore] = []
+    inherited: list[Matcher] = []
     if honours_gitignore and not os.path.exists(os.path.join(folder, ".git")):
         repository = repository_of(folder)
         outer = [parent for parent in ancestors(folder) if repository and len(parent) >= len(repository)]
         inherited = [ignore for parent in outer for ignore in _gitignore(files, parent)]
         # Whoever names an ignored folder wants what is in it.
-        if _is_ignored(os.path.join(folder, ""), inherited):
+        if matches_any(os.path.join(folder, ""), inherited):
             inherited = []
     pending, count = [(folder, inherited)], 0
     while pending and count < MOST_FILES:
@@ -35,9 +33,9 @@ def walk(files: Files, folder: str, honours_gitignore: bool = True) -> Iterator[
         inner = []
         for entry in found:
             if not entry.is_dir(follow_symlinks=False):
-                if not _is_ignored(entry.path, ignores):
+                if not matches_any(entry.path, ignores):
                     yield entry.path
-            elif not entry.name.startswith(".") and not _is_ignored(os.path.join(entry.path, ""), ignores):
+            elif not entry.name.startswith(".") and not matches_any(os.path.join(entry.path, ""), ignores):
                 inner.append((entry.path, ignores))
         pending += reversed(inner)
 
@@ -47,13 +45,9 @@ def repository_of(path: str) -> str | None:
     return next((folder for folder in (path, *ancestors(path)) if os.path.exists(os.path.join(folder, ".git"))), None)
 
 
-def _gitignore(files: Files, folder: str) -> list[_Ignore]:
+def _gitignore(files: Files, folder: str) -> list[Matcher]:
     file = read_if_possible(files, os.path.join(folder, ".gitignore"))
     return [glob_matcher(folder, file.text.splitlines())] if file else []
-
-
-def _is_ignored(path: str, ignores: Sequence[_Ignore]) -> bool:
-    return next((verdict for ignore in ignores if (verdict := ignore(path)) is not None), False)
 
 
 def name_parts(name: str) -> list[str]:
@@ -67,13 +61,21 @@ def shared_tail(name: str, path: str) -> int:
 
 
 class FileIndex:
-    """Files by name."""
+    """Files by name. It is empty until `fill` is called."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self.paths = list(dict.fromkeys(paths))
+    def __init__(self, paths: Iterator[str]) -> None:
+        self._pending = paths
         self._by_name: dict[str, list[str]] = {}
-        for path in self.paths:
-            self._by_name.setdefault(os.path.basename(path).lower(), []).append(path)
+        self.paths: dict[str, None] = {}
+
+    def fill(self, poll: Callable[[], None] = lambda: None) -> FileIndex:
+        """If `poll` raises, the next call goes on from there."""
+        for path in self._pending:
+            if path not in self.paths:
+                self.paths[path] = None
+                self._by_name.setdefault(os.path.basename(path).lower(), []).append(path)
+            poll()
+        return self
 
     def closest(self, name: str, includer: str) -> str | None:
         """Of the files with the include's last component, the one that shares most of its name, then the nearest."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
-from hlsl_ls.syntax.nodes import Expression, Name
+from hlsl_ls.syntax.nodes import Expression, Member, Name
 
 # The scanner reads these as `<`, as the `)` of a cast and as a plain `)`, whatever follows.
 FORCE_LESS: Final = 1
@@ -20,6 +20,8 @@ class Doubt(NamedTuple):
     assumed: bool
     offset: int
     override: int
+    # If `name` is that of a member, which cannot be looked up on its own.
+    member: Member | None = None
 
 
 class Readings:
@@ -36,7 +38,14 @@ class Readings:
         self._known: dict[Overrides, tuple[Expression, Sequence[Doubt]] | None] = {(): (guess, doubts)}
         self._reparse = reparse
 
-    def settle(self, is_type_or_template: Callable[[Name], bool]) -> Expression:
+    def settle(
+        self,
+        is_type_or_template: Callable[[Name], bool],
+        is_method_template: Callable[[Member], bool] = lambda member: False,
+    ) -> Expression:
+        def answer(doubt: Doubt) -> bool:
+            return is_method_template(doubt.member) if doubt.member else is_type_or_template(doubt.name)
+
         overrides: Overrides = ()
         reading = self._known[overrides]
         assert reading is not None
@@ -46,7 +55,7 @@ class Readings:
             wrong = [
                 (doubt.offset, doubt.override)
                 for doubt in doubts
-                if doubt.offset not in settled and is_type_or_template(doubt.name) != doubt.assumed
+                if doubt.offset not in settled and answer(doubt) != doubt.assumed
             ]
             if not wrong:
                 return expression

@@ -26,8 +26,6 @@ _SIGN: Final = re.compile(r" *(\+(?![+=])|-(?![-=]))")
 _OPEN_PARENTHESIS: Final = re.compile(r" *\(")
 _NUMERIC_TYPE: Final = re.compile(r"(u?int|float|half|double|bool)([1-4](x[1-4])?)?|vector|matrix")
 _FLOAT: Final = re.compile(r"0[xX][\da-fA-F.]*[pP]|\d*[.eE]")
-_SWIZZLE: Final = re.compile(r"[xyzw]{1,4}|[rgba]{1,4}")
-_LOOSER_THAN_COMPARISON: Final = frozenset(("&&", "||", "==", "!=", "&", "|", "^"))
 
 
 def by_kind(
@@ -220,24 +218,21 @@ class ExpressionConverter(ABC):
         callee = builder(self, function) if builder else self.type_descriptor(function)
         if type(callee) is Name:
             if callee.arguments:
-                self._doubt_template(callee, callee)
+                self._doubt_template(callee, None)
         elif type(callee) is Member and callee.name.arguments:
-            self._doubt_method_template(callee.name, callee.name.arguments)
+            self._doubt_template(callee.name, callee)
         arguments = [_EXPRESSIONS[child.kind_id](self, child) for child in argument_list.named_children]
         return Call(node.start_byte, node.end_byte, callee, arguments)
 
-    def _doubt_template(self, name: Name, witness: Name) -> None:
-        """`name<…>(…)` is two comparisons unless `witness` is a type or a template."""
-        if not _NUMERIC_TYPE.fullmatch(witness.text):
-            self.doubts.append(Doubt(witness, True, self.text.find("<", name.end), FORCE_LESS))
-
-    def _doubt_method_template(self, name: Name, arguments: Sequence[nodes.TemplateArgument]) -> None:
-        # A member cannot be looked up on its own, so the arguments decide.
-        first = arguments[0]
-        if len(arguments) > 1 and type(first) is Name and not _SWIZZLE.fullmatch(name.text):
-            self._doubt_template(name, first)
-        elif _SWIZZLE.fullmatch(name.text) or any(map(_is_surely_value, arguments)):
-            self._doubt_template(name, Name(name.start, name.start, ""))
+    def _doubt_template(self, name: Name, member: Member | None) -> None:
+        """`name<…>(…)` may be two comparisons."""
+        assert name.arguments
+        first = name.arguments[0]
+        if type(first) is TypeSpecifier or (type(first) is Name and _NUMERIC_TYPE.fullmatch(first.text)):
+            return
+        # Nobody writes `s.x < y > (z)`, and `buffer.Load<T>(0)` is common.
+        if member is None or len(name.arguments) > 1 or type(first) not in (Name, Literal):
+            self.doubts.append(Doubt(name, True, self.text.find("<", name.end), FORCE_LESS, member))
 
     def _member(self, node: TreeNode) -> Expression:
         children = node.children
@@ -260,15 +255,6 @@ class ExpressionConverter(ABC):
     def _initializer_list(self, node: TreeNode) -> Expression:
         elements = [self.expression(child) for child in node.named_children]
         return nodes.InitializerList(node.start_byte, node.end_byte, elements)
-
-
-def _is_surely_value(argument: nodes.TemplateArgument) -> bool:
-    """Whether it would be an odd template argument, and an ordinary part of a condition."""
-    if type(argument) is Binary:
-        return argument.operator in _LOOSER_THAN_COMPARISON
-    return type(argument) in (nodes.Conditional, Member, Call) or (
-        type(argument) is Literal and argument.kind == "float"
-    )
 
 
 _LITERAL_KINDS: Final = {"boolean": "bool", "character": "char", "string": "string"}

@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 from hlsl_ls.project.sources.config_files import with_item_added
@@ -80,3 +82,18 @@ def test_ignored_and_excluded_files_are_not_the_workspaces(tree):
         dict.fromkeys(["a.hlsl", "a.gen.hlsl", "out/a.hlsl", "old/a.hlsl", "sub/kept.gen.hlsl", ".x/a.hlsl"], "")
     )
     assert tree.project.shaders() == [tree.path("a.hlsl"), tree.path("sub/kept.gen.hlsl")]
+
+
+def test_reading_the_workspace_goes_on_after_each_interruption(tree):
+    tree.write({"h.hlsli": "", **{f"{number}/a.hlsl": '#include "../h.hlsli"' for number in range(5)}})
+
+    def interrupt():
+        raise InterruptedError
+
+    tree.engine.poll = interrupt
+    found = []
+    for _ in range(20):
+        with contextlib.suppress(InterruptedError):
+            found.append(len(tree.project.dependents(tree.path("h.hlsli"))))
+    assert 0 < len(found) < 20
+    assert set(found) == {5}

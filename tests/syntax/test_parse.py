@@ -50,6 +50,13 @@ def test_grouping(text, expected):
     assert (bracketed(node, text), errors) == (expected, [])
 
 
+def test_method_template_with_values():
+    text = "f(s.a<N, M>(x))"
+    settle = parse_expression(text).node.settle
+    assert bracketed(settle(lambda name: False, lambda member: True), text) == "[call f [call s.a<N, M> x]]"
+    assert bracketed(settle(lambda name: False, lambda member: False), text) == "[call f [s.a < N] [M > (x)]]"
+
+
 def test_one_parse_serves_both_meanings_of_a_name():
     text = "{ int x = (T)-1; }"
     value = parse_body(text).node.statements[0].declarators[0].initializer

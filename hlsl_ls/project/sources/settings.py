@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, Final, NamedTuple
 
 from hlsl_ls.diagnostics.catalog import all_rules
 from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.project.layers import Contribution, Layer, mistake
-from hlsl_ls.project.paths import absolute, glob_matcher
+from hlsl_ls.project.paths import Matcher, absolute, glob_matcher
 from hlsl_ls.project.sources.json_files import locate
 from hlsl_ls.source.places import Location
 from hlsl_ls.source.text import SourceFile
@@ -28,15 +28,13 @@ FLAG_KEYS: Final = (
 )
 TOP_LEVEL_KEYS: Final = ("hlsl.fileGroups", "hlsl.variants", "hlsl.exclude")
 
-_Matcher = Callable[[str], bool | None]
-
 
 class Section(NamedTuple):
     """A file group or a variant. With no `files`, it is for every file."""
 
     name: str
     layers: list[Layer]
-    files: _Matcher | None
+    files: Matcher | None
     inherits: list[str]
     is_default: bool
     location: Location
@@ -82,7 +80,7 @@ class Settings:
     def _expand(self, string: str) -> str:
         return string.replace("${workspaceFolder}", self._workspace).replace("${workspaceRoot}", self._workspace)
 
-    def _matcher(self, values: dict[str, Any], key: str, start: int) -> _Matcher | None:
+    def _matcher(self, values: dict[str, Any], key: str, start: int) -> Matcher | None:
         globs = [glob.removeprefix(self._folder).replace("\\", "/") for glob in self._strings(values, key, start)]
         globs = [glob[1:] if glob.startswith("./") else glob for glob in globs]
         return glob_matcher(self._folder, globs) if globs else None
