@@ -12,7 +12,8 @@ _BRACE = re.compile(r"[{}]")
 _BOUNDARY = re.compile(r"[{};]")
 _CODE = re.compile(r"\S")
 _NAMESPACE = re.compile(r"\s*(?:inline\s+)?namespace\b([\w\s:]*)")
-_AFTER_PARAMETERS = re.compile(r"(?::\s*\w+\s*(?:\([^()]*\)\s*)?|\bconst\s*|\[[^][]*\]\s*)$")
+_AFTER_PARAMETERS = re.compile(r"(?::\s*\w+\s*(?:\([^()]*\)\s*)?|\bconst\s*|\[\[?[^][]*\]\]?\s*)$")
+_STATEMENT = re.compile(r"\b(?:if|for|while|switch)\s*\(")
 _ENDS_AT_BRACE = re.compile(r"\b(?:cbuffer|tbuffer|technique\d*)\b", re.IGNORECASE)
 _INITIALIZER = re.compile(r"=\s*\w*\s*$")
 # Where analysis resumes after an unclosed brace: behind a `}` in column one, or at a definition that starts there.
@@ -54,7 +55,8 @@ def _is_function_head(text: str) -> bool:
         if match is None or text[: match.start()].endswith(":"):
             break
         text = text[: match.start()].rstrip()
-    return text.endswith(")")
+    # A statement shows up here only if its function's head was too broken to be recognized.
+    return text.endswith(")") and not _STATEMENT.search(text)
 
 
 def _matching_end(code: str, opening: int) -> int | None:
