@@ -21,6 +21,13 @@ IMPLICITLY_UNSIGNED_LITERAL: Final = Rule(
     flags="-T lib_6_9 -HV 202x",
     flag="implicitly-unsigned-literal",
 )
+LITERAL_RANGE: Final = Rule(
+    "literal-range",
+    _WARNING,
+    "A floating-point number is too large or too small for its type, so it is infinite or zero.",
+    "float f() { return 1e39f; }",
+    flag="literal-range",
+)
 NOT_A_VALUE: Final = Rule(
     "not-a-value",
     _ERROR,

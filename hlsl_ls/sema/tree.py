@@ -297,9 +297,11 @@ class Conditional(Expression):
     """`?:`. If `lazy`, only the chosen arm is evaluated; otherwise both are.
 
     `condition` is a scalar bool, or (never when lazy) bools in the result's shape, which choose leaf by leaf.
+    From HLSL 202x on, a lazy choice between scalar variables of one type is storage.
     """
 
-    __slots__ = ("condition", "then", "otherwise", "lazy")
+    __slots__ = ("condition", "then", "otherwise", "lazy", "access")
+    access: int
 
     def __init__(
         self,
@@ -310,9 +312,10 @@ class Conditional(Expression):
         then: Expression,
         otherwise: Expression,
         lazy: bool,
+        access: int = VALUE,
     ) -> None:
         self.type, self.start, self.end, self.condition = type, start, end, condition
-        self.then, self.otherwise, self.lazy = then, otherwise, lazy
+        self.then, self.otherwise, self.lazy, self.access = then, otherwise, lazy, access
 
     def children(self) -> Sequence[Node]:
         return (self.condition, self.then, self.otherwise)

@@ -13,7 +13,7 @@ from hlsl_ls.sema.expressions import names, shapes, swizzles
 from hlsl_ls.sema.expressions.constants import evaluate, fold
 from hlsl_ls.sema.expressions.conversions import coerce, convert, invalid, reject
 from hlsl_ls.sema.expressions.literals import as_characters, settle
-from hlsl_ls.sema.symbols import Field, Parameter, Symbol
+from hlsl_ls.sema.symbols import Field, Parameter, Storage, Symbol, Variable
 from hlsl_ls.sema.tree import READ_ONLY, VALUE, WRITABLE, Expression
 from hlsl_ls.sema.types import (
     UINT,
@@ -51,6 +51,11 @@ def member(context: Context, node: nodes.Member, base: Expression) -> Expression
         return member_value(context, node, base, found[0]) if found else invalid(node, base)
     if isinstance(type_, ArrayType) and name.text == "Length" and context.options.language_version <= 2016:
         return tree.Constant(UINT, node.start, node.end, (type_.length or 0,), base)
+    if isinstance(type_, ObjectType) and type_.record.category is Category.PATCH and name.text == "Length":
+        count = type_.arguments[-1]
+        if not isinstance(count, int):
+            return invalid(node, base)
+        return tree.Constant(types.INT, node.start, node.end, (count,), base)
     if isinstance(type_, ObjectType) and name.text == type_.record.indexer:
         message = f"'{name.text}' needs two subscripts, as in '{name.text}[0][position]'"
         return reject(context, rules.INVALID_SUBSCRIPT, node, message, base)
@@ -108,8 +113,21 @@ def _swizzle(context: Context, node: nodes.Member, base: Expression, type_: Nume
     if len(selection.picks) < type_.count and type(base) is tree.Index:
         _check_whole_indices(context, node, base)
     access = VALUE if selection.repeats else base.access
+    if access == READ_ONLY and isinstance(type_, ScalarType) and (variable := _private_variable(base)):
+        # DXC makes the scalar a vector of one and forgets that it was const. A known value stays as it is.
+        access = WRITABLE
+        if variable.constant is not None:
+            base = tree.Construct(type_, base.start, base.end, [base])
     result = tree.Swizzle(selection.type, node.start, node.end, base, selection.picks, access)
     return (fold(result) or result) if type(base) is tree.Constant else result
+
+
+def _private_variable(value: Expression) -> Variable | None:
+    while isinstance(value, (tree.Member, tree.Index)):
+        value = value.base
+    if isinstance(value, tree.Reference) and value.variable.storage is not Storage.UNIFORM:
+        return value.variable
+    return None
 
 
 def subscript(context: Context, node: nodes.Subscript, base: Expression, index: Expression) -> Expression:

@@ -29,6 +29,12 @@ _PLAIN: Final[dict[str, Callable[[Any, Any], Number]]] = {
     "|": operator.or_,
     "^": operator.xor,
 }
+# The smallest and the largest positive number, by bits.
+FLOAT_RANGES: Final = {
+    16: (2.0**-24, 65504.0),
+    32: (2.0**-149, 3.4028234663852886e38),
+    64: (5e-324, 1.7976931348623157e308),
+}
 _NARROW_FLOATS: Final = {16: struct.Struct("<e"), 32: struct.Struct("<f")}
 
 

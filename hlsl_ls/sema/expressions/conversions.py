@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Final
 
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.diagnostics.rule import Fix, Note, Rule
@@ -19,8 +18,6 @@ from hlsl_ls.sema.types import ERROR, ArrayType, NumericType, ObjectType, Scalar
 from hlsl_ls.syntax import nodes
 
 Span = tuple[int, int]
-
-_LARGEST_FLOATS: Final = {16: 65504.0, 32: 3.4028234663852886e38}
 
 
 def invalid(node: nodes.Node | tree.Node, *parts: Expression) -> tree.Invalid:
@@ -187,7 +184,7 @@ def _fits(expression: Expression, target: ScalarType) -> bool:
     value = leaves[0]
     if target.is_float:
         # DXC takes the smallest positive number for the lowest, so it warns of every negative constant.
-        return 0 <= value <= _LARGEST_FLOATS[target.bits]
+        return 0 <= value <= arithmetic.FLOAT_RANGES[target.bits][1]
     low, high = arithmetic.integer_range(target)
     return not isinstance(value, float) and low <= value <= high
 

@@ -21,6 +21,7 @@ _INTEGER: Final = re.compile(r"(?:0[xX]([0-9a-fA-F]+)|0[bB]([01]+)|([0-9]+))(.*)
 _FLOAT: Final = re.compile(
     r"(?:(0[xX][0-9a-fA-F.]+[pP][-+]?[0-9]+)|((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(#INF)?)(.*)"
 )
+_NOT_ZERO: Final = re.compile(r"0[xX][0.]*[1-9a-fA-F]|[0.]*[1-9]")
 _INTEGER_SUFFIXES: Final = frozenset(("", "u", "l", "ul", "lu", "ll", "ull", "llu"))
 _FLOAT_SUFFIXES: Final = {"f": types.FLOAT, "f32": types.FLOAT, "l": types.DOUBLE, "f64": types.DOUBLE}
 _ESCAPE: Final = re.compile(r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))")
@@ -40,6 +41,8 @@ def check_literal(context: Context, node: nodes.Literal) -> tree.Expression:
             context.report(rules.IMPLICITLY_UNSIGNED_LITERAL, node.start, node.end, message)
     elif kind == "float":
         number = _float(node.text, options.language_version >= HLSL_202X, options.native_16_bit)
+        if not isinstance(number, str) and not 0 < number[1][0] < math.inf:
+            _warn_of_range(context, node, number[0], number[1][0])
     elif kind == "bool":
         number = types.BOOL, (node.text == "true",)
     elif kind == "string":
@@ -51,6 +54,18 @@ def check_literal(context: Context, node: nodes.Literal) -> tree.Expression:
         context.report(rules.INVALID_LITERAL, node.start, node.end, number)
         return tree.Invalid(types.ERROR, node.start, node.end)
     return tree.Constant(number[0], node.start, node.end, number[1])
+
+
+def _warn_of_range(context: Context, node: nodes.Literal, scalar: ScalarType, value: float) -> None:
+    """For a number that came out as zero or infinite, which it may not have been written as."""
+    smallest, largest = arithmetic.FLOAT_RANGES[scalar.bits]
+    if value and "#" not in node.text:
+        problem = f"too large for type '{scalar}'; maximum is {largest:.9g}"
+    elif not value and _NOT_ZERO.match(node.text):
+        problem = f"too small for type '{scalar}'; minimum is {smallest:.9g}"
+    else:
+        return
+    context.report(rules.LITERAL_RANGE, node.start, node.end, f"magnitude of floating-point constant {problem}")
 
 
 def _unquote(text: str) -> str:
@@ -122,7 +137,9 @@ def _float(text: str, like_c: bool, native_16_bit: bool) -> _Number | str:
         return f"invalid suffix '{written}' on floating constant"
     try:
         value = math.inf if infinity else float.fromhex(hexadecimal) if hexadecimal else float(decimal)
-    except (OverflowError, ValueError):
+    except OverflowError:
+        value = math.inf
+    except ValueError:
         return f"invalid floating constant '{text}'"
     return scalar, (arithmetic.cast(value, scalar),)
 

@@ -125,7 +125,8 @@ class Matcher:
 
     def _bind_any_shape(self, index: int, type_: NumericType) -> None:
         earlier = self.any_shape or type_
-        if type(earlier) is not type(type_):
+        # The last argument of `select` decides between vector and matrix, whatever came before it.
+        if type(earlier) is not type(type_) and (self.intrinsic.name, index) != ("select", 2):
             raise Mismatch(index, f"is '{type_}', which does not go with the '{earlier}' before it")
         rows, columns = map(min, shapes.dimensions(earlier), shapes.dimensions(type_))
         if isinstance(type_, VectorType):

@@ -218,6 +218,7 @@ def conditional(
         return reject(context, rules.INVALID_OPERAND, node, message, *parts, at=at)
     result: Type | str | None
     result = _type_as_in_cxx(then.type, otherwise.type) if context.options.language_version >= HLSL_202X else None
+    is_storage = result is not None and then.type is otherwise.type and _is_variable(then) and _is_variable(otherwise)
     if result is not None:
         chooser = BOOL
     elif lazy and not isinstance(chooser, ScalarType):
@@ -230,10 +231,15 @@ def conditional(
     bools = with_scalar(result, BOOL) if chooser.count > 1 and isinstance(result, NumericType) else BOOL
     condition = convert(context, condition, bools)
     then, otherwise = convert(context, then, result), convert(context, otherwise, result)
-    expression = tree.Conditional(result, node.start, node.end, condition, then, otherwise, lazy)
+    access = tree.WRITABLE if is_storage else tree.VALUE
+    expression = tree.Conditional(result, node.start, node.end, condition, then, otherwise, lazy, access)
     if all(isinstance(part, tree.Constant) for part in (condition, then, otherwise)):
         return _folded(expression)
     return expression
+
+
+def _is_variable(arm: Expression) -> bool:
+    return arm.access == tree.WRITABLE and not isinstance(arm, tree.Swizzle)
 
 
 def _type_as_in_cxx(then: Type, otherwise: Type) -> Type | None:

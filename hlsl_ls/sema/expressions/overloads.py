@@ -187,6 +187,8 @@ def _why_not_passed(context: Context, argument: Expression, parameter: Parameter
     # DXC does not ask this of a method's arguments.
     if parameter.is_out and argument.access != tree.WRITABLE and not of_method:
         return f"is written to, so it cannot be {why_not_writable(argument)[0]}"
+    if of_method:
+        source = shapes.as_numeric(source) or source
     if parameter.is_out and not implicit_conversion(context, target, source):
         return f"is written to, but '{target}' cannot be converted to '{source}'"
     return None
@@ -266,7 +268,7 @@ def pass_out(context: Context, argument: Expression, parameter: Type, is_in: boo
     if source.is_unknown or parameter.is_unknown:
         return invalid(argument, argument)
     inward = implicit_conversion(context, source, parameter)
-    outward = implicit_conversion(context, parameter, source)
+    outward = implicit_conversion(context, parameter, shapes.as_numeric(source) or source)
     if inward is tree.Conversion.BASE:
         argument, inward, outward = as_base(argument, parameter), tree.Conversion.LEAFWISE, tree.Conversion.LEAFWISE
     if inward is None:

@@ -118,6 +118,3 @@ def _always_leaves(statement: tree.Statement | None) -> bool:
         dead = _dead_children(statement)
         return all(_always_leaves(arm) for arm in (statement.then, statement.otherwise) if arm not in dead)
     return isinstance(statement, tree.Return) or (isinstance(statement, tree.Jump) and statement.keyword != "discard")
-
-
-_truth = truth
