@@ -103,6 +103,7 @@ class Guesses:
         self._files = files
         self._kept: dict[str, Guess] = {}
         self._refuted: set[Guess] = set()
+        self._has_news = False
 
     def layers(self) -> list[Layer]:
         for guess in list(self._kept.values()):
@@ -113,8 +114,7 @@ class Guesses:
         return [guess.layer for guess in self._kept.values()]
 
     def learn(self, reports: Sequence[Report], trial: Trial) -> bool:
-        """Whether a guess was added."""
-        has_learnt = False
+        """Whether a guess was added, in this call or in one that was abandoned."""
         while guess := self._next(reports, trial):
             before, kept = trial.check(), dict(self._kept)
             self._kept[guess.field] = guess
@@ -126,10 +126,11 @@ class Guesses:
                 # The check may be abandoned half way.
                 tried, self._kept = self._kept, kept
             if _is_better(guess, before, after):
-                self._kept, reports, has_learnt = tried, after, True
+                self._kept, reports, self._has_news = tried, after, True
             else:
                 self._refuted.add(guess)
-        return has_learnt
+        has_news, self._has_news = self._has_news, False
+        return has_news
 
     def _add_uncovered_macros(self, trial: Trial) -> None:
         """`APP_GPU` may lead to a header that tests `APP_HLSL`."""

@@ -210,7 +210,9 @@ module.exports = grammar({
 
     state_block: ($) => seq('{', repeat(choice($._skipped, ';')), '}'),
 
-    effect_annotations: ($) => seq('<', repeat(seq($._skipped_word, $._skipped_word, repeat($._skipped), ';')), '>'),
+    effect_annotations: ($) => seq('<', repeat(seq($._skipped_type, $._skipped_word, repeat($._skipped), ';')), '>'),
+
+    _skipped_type: (_) => token(prec(-1, /[A-Za-z_][^(){}\[\];:"\s]*/)),
 
     // Anything in which brackets match, so that error repair can tell how to close it.
     _skipped: ($) => choice(
