@@ -7,10 +7,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hlsl_ls.ide.edits import Edit, apply_edits
-from hlsl_ls.ide.lexing import Token, directives_and_comments
+from hlsl_ls.ide.lexing import Token, blanked, directives_and_comments
 
 _CONDITIONAL = re.compile(r"#\s*(ifdef|ifndef|if|elif|else|endif)\b")
-_NOT_LINE_BREAK = re.compile(r"[^\r\n]")
 
 
 class Branch(NamedTuple):
@@ -59,4 +58,4 @@ def _forced(branch: Branch, is_taken: bool) -> Edit:
     forced = f"#{'elif' if branch.keyword == 'elif' else 'if'} {int(is_taken)}"
     if len(forced) > len(directive.text):
         return Edit(directive.start, directive.start, "")
-    return Edit(directive.start, directive.end, forced + _NOT_LINE_BREAK.sub(" ", directive.text[len(forced) :]))
+    return Edit(directive.start, directive.end, forced + blanked(directive.text[len(forced) :]))

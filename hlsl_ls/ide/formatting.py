@@ -9,10 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from textwrap import indent
 from typing import NamedTuple
 
 from hlsl_ls.ide.edits import Edit, Refused, apply_edits
-from hlsl_ls.ide.lexing import CONDITION_KEYWORDS, Token, line_break, partner, tokenize
+from hlsl_ls.ide.embedding import embedded_blocks
+from hlsl_ls.ide.lexing import CONDITION_KEYWORDS, Token, line_break, line_start, partner, tokenize
+from hlsl_ls.source.text import SourceFile
 
 _CHANGES_TOKENS = "Formatting was refused: it would change the code, and not only its white space."
 _CONDITIONAL = re.compile(r"#\s*(if|elif|else|endif)")
@@ -32,11 +35,32 @@ class _Part(NamedTuple):
     cramped: tuple[int, ...] = ()  # Offsets inside it that lack the space after a colon or comma.
 
 
-def format_text(text: str, formatter: Callable[[str], str], start: int = 0, end: int | None = None) -> list[Edit]:
-    """The white space edits between `start` and `end`."""
+def format_file(file: SourceFile, formatter: Callable[[str], str], start: int, end: int) -> list[Edit]:
+    """The white space edits between two offsets."""
+    blocks = embedded_blocks(file)
+    if blocks is None:
+        edits = format_text(file.text, formatter)
+    else:
+        touched = (block for block in blocks if block[0] <= end and start <= block[1])
+        edits = [edit for block in touched for edit in _format_block(file.text, *block, formatter)]
+    return [edit for edit in edits if start <= edit.end <= end]
+
+
+def _format_block(text: str, start: int, end: int, formatter: Callable[[str], str]) -> Iterator[Edit]:
+    """It keeps the indentation of its first line, and the white space around it."""
+    code, first = text[start:end].strip(), _skip_space(text, start)
+    margin = text[line_start(text, first) : first]
+
+    def indenting(disguised: str) -> str:
+        return indent(formatter(disguised), "" if margin.strip() else margin).strip()
+
+    return (Edit(first + edit.start, first + edit.end, edit.text) for edit in format_text(code, indenting))
+
+
+def format_text(text: str, formatter: Callable[[str], str]) -> list[Edit]:
     parts = list(_Disguiser(text).parts())
     gaps = _gaps(formatter(_LINE_BREAK.sub("\n", _disguised(text, parts))), parts)
-    edits = [edit for edit in _edits(text, parts, gaps) if edit.end >= start and (end is None or edit.end <= end)]
+    edits = list(_edits(text, parts, gaps))
     if _spellings(apply_edits(text, edits)) != _spellings(text):
         raise Refused(_CHANGES_TOKENS)
     return edits

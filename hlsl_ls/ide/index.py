@@ -6,6 +6,7 @@ from collections.abc import Iterator, KeysView
 from heapq import nsmallest
 from typing import NamedTuple
 
+from hlsl_ls.ide.embedding import hlsl_text
 from hlsl_ls.ide.lexing import fuzzy_matcher
 from hlsl_ls.ide.spelling import Category
 from hlsl_ls.source.text import SourceFile
@@ -65,7 +66,7 @@ class Index:
 
 def _declarations(file: SourceFile) -> Iterator[Indexed]:
     enclosing: list[tuple[Tag, Indexed]] = []
-    for tag in RawTree(file.text).tags():
+    for tag in RawTree(hlsl_text(file)).tags():
         while enclosing and tag.name_start >= enclosing[-1][0].end:
             enclosing.pop()
         outer = enclosing[-1][1] if enclosing and tag.kind != "macro" else None

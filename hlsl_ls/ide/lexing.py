@@ -17,6 +17,9 @@ _CODE_TOKEN = re.compile(_CODE)
 _DIRECTIVE = rf"(?<!\d\.)\#(?:{_COMMENT}|{_STRING}|\\\r?\n|[^\r\n])*+"
 _TOKEN = re.compile(rf"(?P<directive>{_DIRECTIVE})|{_CODE}")
 _DIRECTIVE_OR_COMMENT = re.compile(rf"(?=[#/\"'])(?:(?P<directive>{_DIRECTIVE})|(?P<comment>{_COMMENT})|{_STRING})")
+_NOT_LINE_BREAK = re.compile(r"[^\r\n]")
+_STARTS_LONG_TOKEN = re.compile(r"[#\"']|/[/*]")
+_LONG_LINE = 2000
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
@@ -81,6 +84,11 @@ def line_end(text: str, offset: int) -> int:
     return end if carriage_return < 0 else carriage_return
 
 
+def blanked(text: str) -> str:
+    """Spaces in place of all but the line endings."""
+    return _NOT_LINE_BREAK.sub(" ", text)
+
+
 def line_break(text: str) -> str:
     """The line ending that a text already uses."""
     end = line_end(text, 0)
@@ -96,12 +104,14 @@ def logical_line_start(text: str, offset: int) -> int:
 
 
 def restart_point(text: str, offset: int) -> int:
-    """A nearby line start, at or before an offset, that is outside comments: lexing can begin there."""
+    """A nearby point, at or before an offset, that is outside comments and directives: lexing can begin there."""
     start = logical_line_start(text, offset)
     opening = text.rfind("/*", 0, start)
     while opening >= 0 and text.find("*/", opening + 2, start) < 0:
         start = logical_line_start(text, opening)
         opening = text.rfind("/*", 0, start)
+    if offset - start > _LONG_LINE and not _STARTS_LONG_TOKEN.search(text, start, offset):
+        return max(start, *(text.rfind(separator, start, offset - 1) for separator in " ,"))
     return start
 
 

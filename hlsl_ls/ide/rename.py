@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from hlsl_ls.analysis.reports import reports
@@ -23,7 +25,7 @@ from hlsl_ls.preprocess.includes import STANDARD_FOLDER
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
 from hlsl_ls.sema.declarations.builtin_symbols import find_builtin
 from hlsl_ls.sema.symbols import Function
-from hlsl_ls.source.places import Location, Place
+from hlsl_ls.source.places import Location, Piece, Place
 from hlsl_ls.source.text import SourceFile
 
 _RESERVED = (vocabulary.KEYWORDS.keys() - vocabulary.CONTEXTUAL_KEYWORDS) | {"defined"}
@@ -188,23 +190,27 @@ def _errors(unit: Unit) -> list[Report]:
 
 def _bindings(snapshot: Snapshot, names: tuple[str, str]) -> dict[Hashable, tuple[set[Hashable], Location]]:
     """What each use of the names means, in terms that a renaming does not change."""
+    unit = snapshot.unit
+
+    @cache
+    def layout(piece: Piece) -> tuple[int, int | None, list[int]]:
+        item = unit.item_of(piece)
+        body = list(unit.outline.items[item].bodies).index(piece.stub) if piece.head else None
+        return item, body, [word.start() for word in IDENTIFIER.finditer(unit.text(piece))]
+
+    def address(place: Place) -> Hashable:
+        """The item, the body in it, and the number of words before the place."""
+        if not snapshot.owns(place):
+            return None
+        item, body, word_starts = layout(place.piece)
+        return item, body, bisect_left(word_starts, place.start)
+
     found: dict[Hashable, tuple[set[Hashable], Location]] = {}
-    for name in names:
-        for one in occurrences.uses_named(snapshot, name):
-            assert one.place is not None
-            meaning = _address(snapshot, one.identity) if isinstance(one.identity, Place) else one.is_builtin
-            found.setdefault(_address(snapshot, one.place), (set(), one.location))[0].add(meaning)
+    for one in (one for name in names for one in occurrences.uses_named(snapshot, name)):
+        assert one.place is not None
+        meaning = address(one.identity) if isinstance(one.identity, Place) else one.is_builtin
+        found.setdefault(address(one.place), (set(), one.location))[0].add(meaning)
     return found
-
-
-def _address(snapshot: Snapshot, place: Place) -> Hashable:
-    """The item, the body in it, and the number of words before the place."""
-    unit, piece = snapshot.unit, place.piece
-    if not snapshot.owns(place):
-        return None
-    item = unit.item_of(piece)
-    body = list(unit.outline.items[item].bodies).index(piece.stub) if piece.head else None
-    return item, body, len(IDENTIFIER.findall(unit.text(piece), 0, place.start))
 
 
 def _unchecked(search: Search, referent: Referent) -> Iterator[Location]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from hlsl_ls.ide.branches import conditionals
-from hlsl_ls.ide.lexing import directives_and_comments, word_at
+from hlsl_ls.ide.embedding import host_text
+from hlsl_ls.ide.lexing import code_tokens, directives_and_comments, word_at
 from hlsl_ls.ide.snapshot import Snapshot
 from hlsl_ls.source.text import SourceFile
 from hlsl_ls.syntax.raw import RawTree
@@ -26,22 +27,29 @@ class Fold(NamedTuple):
 def folds(file: SourceFile, tree: RawTree) -> list[Fold]:
     """One for each line that starts any; a closing bracket stays visible."""
     found: dict[int, Fold] = {}
-    for fold in (*_directive_folds(file), *_line_folds(file), *_tree_folds(file, tree)):
+    ranges = [*((start, end) for _, start, end in tree.captures("folds")), *_braces(host_text(file))]
+    for fold in (*_directive_folds(file), *_line_folds(file), *(_range_fold(file, *each) for each in ranges)):
         if fold.last_line > fold.first_line:
             found.setdefault(fold.first_line, fold)
     return sorted(found.values(), key=lambda fold: fold.first_line)
 
 
-def _tree_folds(file: SourceFile, tree: RawTree) -> Iterator[Fold]:
-    text = file.text
-    for _, start, end in tree.captures("folds"):
-        first, last = file.line_of(start), file.line_of(max(end - 1, start))
-        if text.startswith("/", start):
-            yield Fold(first, last, "comment")
-            continue
-        # A brace on a line of its own folds from the line above, which says what the block is.
-        stands_alone = file.line_text(first).strip() == "{" and first > 0 and _is_heading(file.line_text(first - 1))
-        yield Fold(first - stands_alone, last - (text[start] in "{("))
+def _range_fold(file: SourceFile, start: int, end: int) -> Fold:
+    first, last = file.line_of(start), file.line_of(max(end - 1, start))
+    if file.text.startswith("/", start):
+        return Fold(first, last, "comment")
+    # A brace on a line of its own folds from the line above, which says what the block is.
+    stands_alone = file.line_text(first).strip() == "{" and first > 0 and _is_heading(file.line_text(first - 1))
+    return Fold(first - stands_alone, last - file.text.startswith(("{", "("), start))
+
+
+def _braces(text: str) -> Iterator[tuple[int, int]]:
+    openings = []
+    for token in code_tokens(text):
+        if token.text == "{":
+            openings.append(token.start)
+        elif token.text == "}" and openings:
+            yield openings.pop(), token.end
 
 
 def _is_heading(line: str) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from lsprotocol import types as lsp
 from pygls import uris
 
+from hlsl_ls.ide.embedding import hlsl_text
 from hlsl_ls.source.files import Files
 from hlsl_ls.source.text import Encoding, SourceFile
 from hlsl_ls.syntax.raw import RawTree
@@ -30,7 +31,7 @@ class Document:
     @property
     def tree(self) -> RawTree:
         if self._tree is None or self._tree[0] is not self.file:
-            self._tree = (self.file, RawTree(self.file.text, self._tree[1] if self._tree else None))
+            self._tree = (self.file, RawTree(hlsl_text(self.file), self._tree[1] if self._tree else None))
         return self._tree[1]
 
     @property

@@ -1,5 +1,6 @@
 from hlsl_ls.ide import inlay_hints, structure
 from hlsl_ls.ide.edits import Edit, apply_edits
+from hlsl_ls.ide.embedding import hlsl_text
 from hlsl_ls.ide.index import Index
 from hlsl_ls.ide.outline import outline
 from hlsl_ls.ide.semantic_tokens import Tokenizer, Trait
@@ -143,6 +144,14 @@ void f()
         (7, 8, "region"),
         (9, 10, "region"),
     ]
+
+
+def test_shaderlab_folds_and_is_indexed_by_its_hlsl():
+    file = SourceFile("a.shader", 'Shader "A" {\nPass {\nCGPROGRAM\nvoid f() {\ng();\n}\nENDCG\n}\n}')
+    assert structure.folds(file, RawTree(hlsl_text(file))) == [(0, 7, None), (1, 6, None), (3, 4, None)]
+    index = Index()
+    index.update(file)
+    assert [each.name for each in index.search("", 10)] == ["f"]
 
 
 def test_selections_grow():

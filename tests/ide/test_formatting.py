@@ -1,13 +1,22 @@
 import pytest
 
 from hlsl_ls.ide.edits import Refused, apply_edits
-from hlsl_ls.ide.formatting import format_text
+from hlsl_ls.ide.formatting import format_file, format_text
 from hlsl_ls.server.clang_format import clang_format
+from hlsl_ls.source.text import SourceFile
 
 
-def formatted(text, folder, start=0, end=None):
-    edits = format_text(text, lambda code: clang_format(code, str(folder / "a.hlsl"), 4, True), start, end)
+def formatted(text, folder, start=0, end=None, name="a.hlsl"):
+    file = SourceFile(str(folder / name), text)
+    edits = format_file(file, lambda code: clang_format(code, file.path, 4, True), start, end or len(text))
     return apply_edits(text, edits)
+
+
+def test_in_shaderlab_only_the_hlsl_is_formatted(tmp_path):
+    around = 'Shader  "A" {{\n  HLSLPROGRAM\n{}  ENDHLSL\n}}'.format
+    text = around("  #pragma vertex f\nvoid f(){g();}\n")
+    expected = around("  #pragma vertex f\n  void f()\n  {\n      g();\n  }\n")
+    assert formatted(text, tmp_path, name="a.shader") == expected
 
 
 def test_semantics_attributes_and_cbuffers_stay_readable(tmp_path):

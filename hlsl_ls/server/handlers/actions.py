@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -14,9 +13,8 @@ from hlsl_ls.diagnostics.preprocessor import INCLUDE_NOT_FOUND
 from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.ide import rename
 from hlsl_ls.ide.diagnosis import Depth
-from hlsl_ls.ide.edits import Refused
 from hlsl_ls.ide.fixes import fixes_for
-from hlsl_ls.ide.formatting import format_text
+from hlsl_ls.ide.formatting import format_file
 from hlsl_ls.ide.reordering import reorderings
 from hlsl_ls.ide.snapshot import Snapshot
 from hlsl_ls.server import extensions
@@ -95,12 +93,10 @@ def format_document(
     session: Session, params: lsp.DocumentFormattingParams | lsp.DocumentRangeFormattingParams
 ) -> list[lsp.TextEdit]:
     file, options = session.file(params.text_document.uri), params.options
-    if os.path.splitext(file.path)[1].lower() == ".shader":
-        raise Refused("ShaderLab files are not formatted.")
     span = params.range if isinstance(params, lsp.DocumentRangeFormattingParams) else None
     start, end = session.convert.offsets(file, span) if span else (0, len(file.text))
     formatter = partial(clang_format, path=file.path, tab_size=options.tab_size, insert_spaces=options.insert_spaces)
-    edits = format_text(file.text, formatter, start, end)
+    edits = format_file(file, formatter, start, end)
     return [lsp.TextEdit(session.convert.range(Location(file, edit.start, edit.end)), edit.text) for edit in edits]
 
 

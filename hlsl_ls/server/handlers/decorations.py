@@ -10,6 +10,7 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from hlsl_ls.ide import inlay_hints, structure
+from hlsl_ls.ide.embedding import hlsl_text
 from hlsl_ls.ide.inlay_hints import Hint
 from hlsl_ls.ide.snapshot import Snapshot
 from hlsl_ls.server.convert import LEGEND, TOKEN_TYPES
@@ -115,7 +116,7 @@ def _hints(session: Session, snapshot: Snapshot, start: int, end: int) -> Iterat
 
 def _tree(session: Session, uri: str) -> RawTree:
     document = session.document(uri)
-    return document.tree if document else RawTree(session.file(uri).text)
+    return document.tree if document else RawTree(hlsl_text(session.file(uri)))
 
 
 @request(lsp.TEXT_DOCUMENT_FOLDING_RANGE, Pace.UNPROMPTED)
