@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from hlsl_ls import limits
 from hlsl_ls.codegen import branching, calls
@@ -21,6 +21,9 @@ from hlsl_ls.sema.types import ArrayType, NumericType, ObjectType, StructType, T
 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
+
+# Each takes several instructions to copy.
+_MOST_LEAVES: Final = limits.LOWERED_INSTRUCTIONS // 10
 
 
 class _Leaf(NamedTuple):
@@ -43,11 +46,13 @@ def parts_of(emitter: FunctionEmitter, address: Address, by_words: bool = False)
     """The scalars, vectors, matrices and objects in it, in order. A cast sees a bit-field as its whole word."""
     type_ = address.type
     if isinstance(type_, ArrayType):
-        if type_.length is None or leaf_count(type_) > limits.LOWERED_INSTRUCTIONS // 10:
-            raise Unsupported(f"a copy of '{type_.plain}', element by element")
-        for index in range(type_.length):
+        is_too_long = leaf_count(type_) > _MOST_LEAVES
+        # Of an array without a bound, the caller may want just the first few.
+        for index in range(0 if is_too_long else _MOST_LEAVES if type_.length is None else type_.length):
             emitter.module.poll()
             yield from parts_of(emitter, address.index(emitter, i32(index)), by_words)
+        if is_too_long or type_.length is None:
+            raise Unsupported(f"a copy of '{type_.plain}', element by element")
     elif isinstance(type_, StructType):
         if type_.base:
             yield from parts_of(emitter, address.member(emitter, type_.base), by_words)
@@ -59,7 +64,7 @@ def parts_of(emitter: FunctionEmitter, address: Address, by_words: bool = False)
 
 
 def copy(emitter: FunctionEmitter, destination: Address, source: Address) -> None:
-    """Both have the same type, though not always the same layout."""
+    """Both have the same type, though not always the same layout, and the source may be an unbounded array."""
     if not is_aggregate(source.type):
         destination.store(emitter, source.load(emitter))
     elif destination.__class__ is source.__class__ is Memory and stored_alike(destination.type, source.type):
@@ -69,7 +74,7 @@ def copy(emitter: FunctionEmitter, destination: Address, source: Address) -> Non
         else:
             builder.copy(stored, destination.pointer(emitter), source.pointer(emitter))
     else:
-        for target, part in zip(parts_of(emitter, destination), parts_of(emitter, source), strict=True):
+        for target, part in zip(parts_of(emitter, destination), parts_of(emitter, source), strict=False):
             target.store(emitter, part.load(emitter))
 
 

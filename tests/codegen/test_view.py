@@ -283,3 +283,18 @@ def test_inline_spirv_takes_a_reference_from_any_address_space():
         """,
         "-T lib_6_9 -spirv",
     )
+
+
+def test_unbounded_array_is_passed_whole_or_by_its_first_elements():
+    check_view(
+        """
+        Buffer<int> all[] : register(t0);
+        int whole(Buffer<int> b[]) { return b[9][0]; }
+        int two(Buffer<int> b[2]) { return b[1][0]; }
+        export int f() { return whole(all) + two(all); }
+        // CHECK: call i32 @_Z5whole{{.*}} @all)
+        // CHECK: handlefrombinding{{.*}}(i32 0, i32 0, i32 -1, i32 1,
+        // CHECK-NOT: handlefrombinding
+        // CHECK: call i32 @_Z3two
+        """
+    )
