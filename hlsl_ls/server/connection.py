@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from lsprotocol import converters
 from lsprotocol import types as lsp
+from lsprotocol.validators import UINTEGER_MAX_VALUE
 from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
 from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
@@ -22,6 +23,7 @@ class Connection(JsonRPCProtocol):
 
     def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
         super().__init__(self, converters.get_converter())  # type: ignore[arg-type]
+        self._converter.register_structure_hook(lsp.Position, _position)
         self.set_writer(io_.StdoutWriter(writer))
         self._reader = reader
         # None marks the end of the input, and an exception a message that could not be read.
@@ -96,6 +98,11 @@ class Connection(JsonRPCProtocol):
     def _report_server_error(self, error: Exception, _: type[Exception]) -> None:
         """pygls calls this when it cannot serialize a message."""
         raise error
+
+
+def _position(fields: Message, _: type) -> lsp.Position:
+    """Some clients say "the end" with a number that is too large for the protocol."""
+    return lsp.Position(*(min(fields[name], UINTEGER_MAX_VALUE) for name in ("line", "character")))
 
 
 def _is_well_formed(message: Any) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
 from hlsl_ls.ide.index import Index
-from hlsl_ls.server.scheduler import Priority
+from hlsl_ls.server.scheduler import Interrupted, Priority
 
 if TYPE_CHECKING:
     from hlsl_ls.server.session import Session
@@ -48,13 +49,27 @@ class Indexer:
 
     def current(self) -> Index:
         """With the open documents as they are now."""
-        deadline = time.monotonic() + _CATCH_UP_SECONDS
-        while (self._needs_listing or self._pending) and time.monotonic() < deadline:
-            self._step()
+        self._catch_up()
         for document in self._session.documents:
             if not self._session.generated.holds(document.path):
                 self._index.update(document.file)
         return self._index
+
+    def _catch_up(self) -> None:
+        engine, deadline = self._session.workspace.engine, time.monotonic() + _CATCH_UP_SECONDS
+
+        def stop_when_late() -> None:
+            if time.monotonic() > deadline:
+                raise Interrupted
+
+        usual, engine.poll = engine.poll, stop_when_late  # The walk of the workspace polls, and resumes later.
+        try:
+            with suppress(Interrupted):
+                while self._needs_listing or self._pending:
+                    stop_when_late()
+                    self._step()
+        finally:
+            engine.poll = usual
 
     def closed(self, path: str) -> None:
         if path in self._index.paths():

@@ -64,7 +64,7 @@ def test_a_built_in_opens_generated_declarations(fixture, source, line):
         "int «f»(int); int f(float); int «f»(int i) { return f(1.0f); } int g(int i) { return «f$0»(i); }",
         "int «g$0»;\n#define READ «g»\nint f() { return READ + READ; }",
         "#ifndef «A»\n#define «A$0» 1\n#endif\n#define B «A»\nint i = «A» + B;\n#undef «A»",
-        "template <typename T> T «id$0»(T t) { return t; } template <> int «id»(int t) { return 1; } int i = «id»(2.0);",
+        "template <typename T> T «id$0»(T t) { return t; } template <> int «id»(int t); int i = «id»(2.0);",
         "int f(int i) { return «abs$0»(i); } float g(float x) { return «abs»(x); }",
         """
         #include "shared.hlsli"

@@ -227,8 +227,11 @@ async def test_inactive_regions_are_dimmed_until_turned_off(editor):
 
 
 async def test_inlay_hints(editor):
-    source = "cbuffer C { float a; };\nvoid get(out float o) { o = a; }\nfloat main() : SV_Target { float x; get(x); return x; }"
-    document, _ = editor.open(source)
+    document, _ = editor.open("""
+        cbuffer C { float a; };
+        void get(out float o) { o = a; }
+        float main() : SV_Target { float x; get(x); return x; }
+    """)
     hints = await editor.client.text_document_inlay_hint_async(lsp.InlayHintParams(document, EVERYTHING))
     assert [hint.label for hint in hints] == [": register(b0)", "offset 0", "out o:"]
 

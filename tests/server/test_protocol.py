@@ -158,6 +158,20 @@ def test_positions_are_in_the_negotiated_encoding(wire, encoding, column):
     assert wire.diagnostics(URI)[0]["range"]["start"]["character"] == column
 
 
+def test_a_position_may_say_the_end_with_any_large_number(wire):
+    wire.initialize()
+    wire.open(URI, "nonsense")
+    everything = {"start": {"line": 0, "character": 0}, "end": {"line": 2**53, "character": 2**32}}
+    wire.change(URI, 2, {"range": everything, "text": "int a;"})
+    assert wire.diagnostics(URI, 2) == []
+
+
+def test_settings_that_belong_to_the_client_are_passed_over(wire):
+    wire.initialize(initializationOptions={"hlsl": {"server": {"path": "x"}, "trace": {"server": "off"}}})
+    wire.open(URI, "int a;")
+    assert wire.diagnostics(URI) == []
+
+
 def test_diagnostics_are_pulled_by_a_client_that_can_be_told_to_pull_again(wire, tmp_path):
     capabilities = {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
     assert wire.initialize(tmp_path, capabilities)["capabilities"]["diagnosticProvider"]

@@ -71,7 +71,7 @@ def _lowered(session: Session, params: LowerParams) -> tuple[Snapshot, Function 
     return snapshot, function, previews.lower(snapshot, function, params.view)
 
 
-@request(extensions.LOWER, Pace.UNTIL_EDIT, LowerParams)
+@request(extensions.LOWER, Pace.UNPROMPTED, LowerParams)
 def lower(session: Session, params: LowerParams) -> dict[str, Any]:
     snapshot, function, result = _lowered(session, params)
 
