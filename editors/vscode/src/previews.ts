@@ -35,7 +35,7 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
       vscode.languages.registerDefinitionProvider({ scheme: SCHEME }, this),
       vscode.workspace.onDidChangeTextDocument(this.onEdit.bind(this)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.open.delete(keyOf(uri))),
-      vscode.window.onDidChangeTextEditorSelection(this.link.bind(this)),
+      vscode.window.onDidChangeTextEditorSelection(this.onCursor.bind(this)),
       vscode.window.onDidChangeVisibleTextEditors(refreshSoon),
       vscode.workspace.onDidSaveTextDocument(refreshSoon),
       vscode.workspace.onDidChangeConfiguration(refreshSoon),
@@ -107,8 +107,12 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
     }
   }
 
+  private onCursor({ textEditor }: vscode.TextEditorSelectionChangeEvent): void {
+    this.link(textEditor === vscode.window.activeTextEditor);
+  }
+
   /** Lights up, in every other editor, the lines that match those under the active cursor. */
-  private link(): void {
+  private link(scrollsToThem = false): void {
     const active = vscode.window.activeTextEditor;
     const origin = active && this.open.get(keyOf(active.document.uri))?.originOf(active.selection.active.line);
     for (const editor of vscode.window.visibleTextEditors) {
@@ -125,7 +129,8 @@ export class Previews implements vscode.TextDocumentContentProvider, vscode.Defi
       }
       editor.setDecorations(this.linked, ranges);
       const [first] = ranges;
-      if (first && !ranges.some((range) => editor.visibleRanges.some((visible) => visible.contains(range.start)))) {
+      const isVisible = (range: vscode.Range) => editor.visibleRanges.some((visible) => visible.contains(range.start));
+      if (scrollsToThem && first && !ranges.some(isVisible)) {
         editor.revealRange(first, vscode.TextEditorRevealType.InCenter);
       }
     }

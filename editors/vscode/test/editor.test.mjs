@@ -12,6 +12,7 @@ const marker = join(workbench.scratch, "the-workspace-chose-the-server");
 const find = (selector, hasText) => workbench.page.locator(selector, { hasText }).first();
 const status = (text) => find('.statusbar-item[id$="hlsl.status"]', text);
 const type = (text) => workbench.page.keyboard.type(text);
+const paste = (text) => workbench.page.keyboard.insertText(text);
 const press = (key) => workbench.page.keyboard.press(key);
 
 let hasFailed = false;
@@ -43,7 +44,7 @@ after(() => workbench.stop());
 
 step("shows a diagnostic", async () => {
   await workbench.open("broken.hlsl");
-  await workbench.editor("broken.hlsl").locator(".squiggly-error").waitFor();
+  await workbench.editor("broken.hlsl").locator(".squiggly-error").first().waitFor();
   await workbench.goTo(1, 21);
   await workbench.command("Show or Focus Hover");
   await find(".monaco-hover:visible", "missing-semantic").waitFor();
@@ -57,23 +58,23 @@ step("an untrusted workspace does not choose the executable", async () => {
 step("an edit clears the diagnostic", async () => {
   await press("Escape");
   await workbench.goTo(1, 22);
-  await type(" : UV ");
-  await workbench.editor("broken.hlsl").locator(".squiggly-error").waitFor({ state: "detached" });
+  await paste(" : UV");
+  await workbench.editor("broken.hlsl").locator(".squiggly-error").first().waitFor({ state: "detached" });
 });
 
 step("completes an intrinsic", async () => {
-  await workbench.goTo(3, 12);
-  await type("smoothst");
+  await workbench.goTo(3, 28);
+  await type(" * smoothst");
   await find(".suggest-widget .monaco-list-row.focused", "smoothstep").waitFor();
   await workbench.screenshot("completion");
   await press("Tab");
-  await workbench.line("broken.hlsl", "return smoothstep").waitFor();
+  await workbench.line("broken.hlsl", "* smoothstep").waitFor();
   await workbench.command("File: Revert File");
 });
 
 step("serves Unreal's files", async () => {
   await workbench.open("unreal.usf");
-  await workbench.editor("unreal.usf").locator(".squiggly-error").waitFor();
+  await workbench.editor("unreal.usf").locator(".squiggly-error").first().waitFor();
 });
 
 step("shows the configuration, and dims the inactive branch", async () => {
@@ -85,6 +86,8 @@ step("shows the configuration, and dims the inactive branch", async () => {
 });
 
 step("hovers for DXIL", async () => {
+  await workbench.command("View: Close Other Editors in Group");
+  await workbench.command("View: Toggle Primary Side Bar Visibility");
   await workbench.goTo(20, 10);
   await workbench.command("Show or Focus Hover");
   await find(".monaco-hover:visible", "dx.op.").waitFor();
@@ -93,18 +96,21 @@ step("hovers for DXIL", async () => {
 step("the hover links to the side view", async () => {
   await find(".monaco-hover:visible a", "DXIL").click();
   await workbench.line(DXIL, "dx.op.sample").waitFor();
+  await workbench.page.mouse.move(0, 0);
+  await workbench.clickLine(SHADER, "#if FOG");
+  await find(".monaco-hover:visible").waitFor({ state: "hidden" });
 });
 
 step("the cursor in either view lights up the other", async () => {
-  await workbench.line(DXIL, "dx.op.discard(i32 82").click({ position: { x: 40, y: 5 } });
+  await workbench.clickLine(DXIL, "dx.op.discard(i32 82");
   await workbench.expectLinked(SHADER, "clip(base");
-  await workbench.line(SHADER, "albedo.Sample").click({ position: { x: 5, y: 5 } });
+  await workbench.clickLine(SHADER, "albedo.Sample");
   await workbench.expectLinked(DXIL, "dx.op.sample");
 });
 
 step("the side view follows edits", async () => {
   await workbench.goTo(23, 5);
-  await type("base.a = sqrt(base.a); ");
+  await paste("base.a = sqrt(base.a); ");
   await workbench.line(DXIL, "dx.op.unary.f32(i32 24").waitFor();
   await workbench.command("File: Revert File");
   await workbench.line(DXIL, "dx.op.unary.f32(i32 24").waitFor({ state: "detached" });
@@ -124,6 +130,7 @@ step("the code lens opens the IR", async () => {
   await find(".codelens-decoration a", /\bIR\b/).click();
   await workbench.line("shade.hlsl.ir.ll", "llvm.dx.").waitFor();
   await workbench.command("View: Close Editors in Other Groups");
+  await workbench.command("View: Toggle Primary Side Bar Visibility");
 });
 
 step("validates the configuration file against the schema", async () => {

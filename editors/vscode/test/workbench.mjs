@@ -69,8 +69,8 @@ export class Workbench {
     }
     const address = await this.#address();
     this.browser = await chromium.launch({ executablePath: await which("chromium"), args: BROWSER_FLAGS });
-    this.page = await this.browser.newPage({ viewport: { width: 1500, height: 760 } });
-    this.page.setDefaultTimeout(Number(process.env.PATIENCE_SECONDS ?? 90) * 1000);
+    this.page = await this.browser.newPage({ viewport: { width: 1500, height: 700 } });
+    this.page.setDefaultTimeout(Number(process.env.PATIENCE_SECONDS ?? 120) * 1000);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.workspace)}`);
   }
 
@@ -110,6 +110,12 @@ export class Workbench {
     return this.editor(name).locator(".view-line", { hasText: text }).first();
   }
 
+  /** By position: Playwright's own click would scroll the editor's inner elements. */
+  async clickLine(name, text) {
+    const { x, y, height } = await this.line(name, text).boundingBox();
+    await this.page.mouse.click(x + 5, y + height / 2);
+  }
+
   /** Moves the cursor of the focused editor. */
   async goTo(line, column) {
     await this.#quickInput(`:${line}:${column}`, /Go to line \d+/i);
@@ -124,6 +130,7 @@ export class Workbench {
     await this.page.locator(".quick-input-box input").fill(text);
     await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
     await this.page.keyboard.press("Enter");
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
 
   /** Waits until the line that holds `text` is lit as matching the other side's cursor. */

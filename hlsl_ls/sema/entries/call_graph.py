@@ -29,6 +29,7 @@ class Summary(NamedTuple):
     body: Body
     callees: dict[Function, Place]  # Definitions, each with its first call.
     watched: frozenset[str]
+    is_direct: bool  # It calls no prototype, whose definition another head may add or remove.
 
 
 class Reach(NamedTuple):
@@ -38,12 +39,33 @@ class Reach(NamedTuple):
 
 
 class CallGraph:
-    """Outlives edits of bodies: each is summarized again only when it changes. A changed head needs a new graph."""
+    """Outlives edits of bodies. A changed head needs a new graph, which borrows what it can from the last one."""
 
-    def __init__(self) -> None:
+    def __init__(self, last: CallGraph | None) -> None:
         self._summaries: dict[Function, Summary] = {}
+        self._borrowed = last._summaries if last else {}
+        self._walks: dict[tuple[Function, ...], tuple[Reach, list[Summary | None]]] = {}
 
     def reach(self, program: Program, roots: Iterable[Function]) -> Reach:
+        key = tuple(roots)
+        walk = self._walks.get(key)
+        if walk is None or not self._holds(program, *walk):
+            reach = self._walk(program, key)
+            walk = self._walks[key] = reach, list(map(self._summaries.get, reach.callers))
+        return walk[0]
+
+    def _holds(self, program: Program, reach: Reach, summaries: list[Summary | None]) -> bool:
+        """Whether the bodies that have changed since a walk still call what they did."""
+        for function, old in zip(reach.callers, summaries, strict=True):
+            if old and old.body is not program.body(function):
+                new = self._summary(program, function)
+                if new is None or list(new.callees) != list(old.callees) or new.watched or old.watched:
+                    return False
+            elif old:
+                self._summaries[function] = old
+        return True
+
+    def _walk(self, program: Program, roots: Iterable[Function]) -> Reach:
         reach = Reach({}, [], [])
         running: set[Function] = set()
         stack: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(roots))]
@@ -85,17 +107,24 @@ class CallGraph:
             return None
         summary = self._summaries.get(function)
         if summary is None or summary.body is not body:
-            summary = self._summaries[function] = _summarize(program, body)
+            summary = self._borrowed.get(function)
+            if summary is None or summary.body is not body or not summary.is_direct:
+                summary = _summarize(program, body)
+            self._summaries[function] = summary
         return summary
 
 
 def _summarize(program: Program, body: Body) -> Summary:
     callees: dict[Function, Place] = {}
     watched = []
+    is_direct = True
     for start, end, callee in body.calls:
         if isinstance(callee, Intrinsic):
             if callee.checked_early or callee.name in _WATCHED:
                 watched.append(callee.name)
-        elif (definition := program.definition(callee)) and definition not in callees:
+            continue
+        definition = program.definition(callee)
+        is_direct &= definition is callee
+        if definition and definition not in callees:
             callees[definition] = Place(body.piece, start, end)
-    return Summary(body, callees, frozenset(watched))
+    return Summary(body, callees, frozenset(watched), is_direct)

@@ -28,11 +28,11 @@ from hlsl_ls.sema.symbols import Function, Storage, Variable
 class Outline:
     """`candidates` are the entries, before guesses that another entry calls are set aside."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, last: Outline | None) -> None:
         self.symbols = program.symbols
         self.options = program.options
         self.is_incomplete = program.is_incomplete
-        self.graph = CallGraph()
+        self.graph: CallGraph = CallGraph(last.graph if last else None)
         self.diagnostics: list[Diagnostic] = []
         self._entry_diagnostics: dict[tuple[Function, Stage], list[Diagnostic]] = {}
         functions = [function for function in program.functions if function.owner is None and not function.is_pattern]
@@ -141,9 +141,10 @@ _recent: deque[Outline] = deque(maxlen=8)
 
 
 def outline_of(program: Program) -> Outline:
-    outline = next((outline for outline in tuple(_recent) if outline.describes(program)), None)
+    recent = tuple(_recent)
+    outline = next((outline for outline in recent if outline.describes(program)), None)
     if outline is None:
-        outline = Outline(program)
+        outline = Outline(program, recent[0] if recent else None)
         _recent.appendleft(outline)
     return outline
 

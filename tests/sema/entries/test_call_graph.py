@@ -1,4 +1,7 @@
+from random import Random
+
 from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.analysis.reports import reports
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries import call_graph, check_program, find_entries
 from hlsl_ls.sema.entries.late import Binding, confirm
@@ -79,3 +82,24 @@ def test_an_edit_summarizes_only_the_changed_body(monkeypatch):
     monkeypatch.setattr(call_graph, "_summarize", lambda *given: summarized.append(given) or summarize(*given))
     (found,) = check_program(analyse(source % "f0()", "-T ps_6_0", engine))
     assert (found.rule.code, len(summarized)) == ("recursion", 1)
+
+
+def test_edits_give_what_a_fresh_analysis_gives():
+    random, engine = Random(1), Engine()
+    bodies = ["", "a();", "b();", "c();", " a(); c();", "Barrier(GROUP_SHARED_MEMORY, 0);"]
+    parts = dict.fromkeys("abcm", "") | {"extra": ""}
+    outcomes = set()
+    for _ in range(150):
+        name = random.choice(list(parts))
+        parts[name] = random.choice(["", "static int x;"] if name == "extra" else bodies)
+        source = "void b(); void c(); {extra} void a() {{{a}}} void b() {{{b}}} void c() {{{c}}} void main() {{{m}}}"
+        found = [
+            [
+                (report.rule.code, report.location.start, [at.start for at, _ in report.notes])
+                for report in reports(unit)
+            ]
+            for unit in (analyse(source.format(**parts), "-T ps_6_8", each) for each in (engine, Engine()))
+        ]
+        assert found[0] == found[1]
+        outcomes.update(code for code, _, _ in found[0])
+    assert outcomes >= {"recursion", "invalid-barrier"}
