@@ -179,6 +179,28 @@ NOT_CONSTANT: Final = Rule(
     "An integer that is known at compile time is needed here.",
     "void f(int n) { float a[n]; }",
 )
+CONSTANT_LIMIT: Final = Rule(
+    "constant-limit",
+    _ERROR,
+    "An integer that is needed at compile time is computed from arrays, structs or long vectors with too many "
+    "elements.",
+    "static float a[((int[5000])2)[0]];",
+)
+CONSTANT_OVERFLOW: Final = Rule(
+    "constant-overflow",
+    _WARNING,
+    "The first value of a const or static variable is computed from a number that its type has no room for.",
+    "static const float huge = 1e39;",
+    flag="const-expr-overflow",
+)
+FLOAT_AS_BOOL: Final = Rule(
+    "float-as-bool",
+    _WARNING,
+    "In one call a bool becomes a float and a float becomes a bool, which suggests swapped arguments or a misplaced "
+    "parenthesis.",
+    "bool f(float x) { return abs(x < 1); }",
+    flag="implicit-conversion-floating-point-to-bool",
+)
 INVALID_SIZEOF: Final = Rule(
     "invalid-sizeof",
     _ERROR,

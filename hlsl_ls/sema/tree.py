@@ -235,6 +235,10 @@ class Convert(Expression):
         self.type, self.start, self.end = type, start, end
         self.operand, self.kind, self.access = operand, kind, access
 
+    @property
+    def is_implied(self) -> bool:
+        return self.start >= self.operand.start
+
     def children(self) -> Sequence[Node]:
         return (self.operand,)
 

@@ -62,6 +62,13 @@ def cast(value: Number, scalar: ScalarType) -> Number:
     return ((value - low) & (high - low)) + low
 
 
+def overflowed(value: Number, result: Number) -> bool:
+    """Whether `result`, which is `value` after a cast, shows that the type had no room for it."""
+    if type(result) is float:
+        return math.isinf(result) and not math.isinf(value)
+    return type(value) is float and type(result) is int and not (math.isfinite(value) and int(value) == result)
+
+
 def cast_all(values: Sequence[Number], scalar: ScalarType) -> Leaves:
     if scalar.is_float and scalar.bits == 32:
         return tuple(array("f", values))

@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
-from hlsl_ls.sema.expressions import access, assignments, calls, construction, literals, names, operators, precedence
+from hlsl_ls.sema.expressions import (
+    access,
+    assignments,
+    calls,
+    construction,
+    literals,
+    names,
+    operators,
+    precedence,
+    swizzles,
+)
 from hlsl_ls.sema.expressions.conversions import invalid, reject
+from hlsl_ls.sema.symbols import Template
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import ERROR, ObjectType, StructType, Type
+from hlsl_ls.sema.types import ERROR, FLOAT, NumericType, ObjectType, StructType, Type, vector_of
 from hlsl_ls.syntax import nodes
 
 _ONLY_IF_EVALUATED: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.INVALID_OUTPUT)
@@ -40,7 +52,40 @@ def _parenthesized(context: Context, node: nodes.Parenthesized) -> Expression:
 
 
 def _ambiguous(context: Context, node: nodes.Ambiguous) -> Expression:
-    return check_expression(context, node.settle(context.is_type_or_template))
+    return check_expression(context, node.settle(context.is_type_or_template, partial(_is_method_template, context)))
+
+
+def _is_method_template(context: Context, node: nodes.Member) -> bool:
+    """Looks at the object's type, and takes back what that recorded: the object is checked again."""
+    name = node.name
+    if not _is_plain(node.base):
+        return isinstance(swizzles.select(vector_of(FLOAT, 4), name.text), str)
+    diagnostics, uses = len(context.diagnostics), len(context.uses)
+    owner = access.opened(context, check_unevaluated(context, node.base)).type
+    del context.diagnostics[diagnostics:], context.uses[uses:]
+    if isinstance(owner, StructType) and (found := owner.find(name.text)):
+        return any(isinstance(symbol, Template) for symbol in found)
+    if isinstance(owner, NumericType):
+        return False
+    first = name.arguments[0] if name.arguments else None
+    return not owner.is_unknown or (isinstance(first, nodes.Name) and context.is_type_or_template(first))
+
+
+def _is_plain(node: nodes.Node) -> bool:
+    """Whether it is free of written types and template arguments, where the same question could be asked again."""
+    if isinstance(node, nodes.Name):
+        return not node.arguments and (node.qualifier is None or _is_plain(node.qualifier))
+    if isinstance(node, nodes.Member):
+        return _is_plain(node.name) and _is_plain(node.base)
+    if isinstance(node, nodes.Subscript):
+        return _is_plain(node.index) and _is_plain(node.base)
+    if isinstance(node, nodes.Call):
+        return all(map(_is_plain, (node.callee, *node.arguments)))
+    if isinstance(node, nodes.Binary):
+        return _is_plain(node.right) and _is_plain(node.left)
+    if isinstance(node, (nodes.Parenthesized, nodes.Unary)):
+        return _is_plain(node.operand)
+    return isinstance(node, (nodes.Literal, nodes.This))
 
 
 def _unary(context: Context, node: nodes.Unary) -> Expression:

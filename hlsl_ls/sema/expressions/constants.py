@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any, Final
 
 from hlsl_ls import limits
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import arithmetic
-from hlsl_ls.sema.expressions.shapes import has_bit_fields, leaf_count, leaf_types
+from hlsl_ls.sema.expressions.shapes import FREE_LEAVES, first_leaf, has_bit_fields, leaf_count, leaf_types
 from hlsl_ls.sema.tree import Conversion, Leaves, Number
 from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, StructType, Type, innermost
 
@@ -17,10 +17,45 @@ from hlsl_ls.sema.types import EnumType, MatrixType, NumericType, ScalarType, St
 _FOLLOWED_CONSTANTS: Final = 32
 
 
+class _LimitError(Exception):
+    pass
+
+
+class _Evaluation:
+    """One step is one leaf computed beyond those that a node's own text pays for, so time follows the source's size."""
+
+    __slots__ = ("steps",)
+
+    def __init__(self) -> None:
+        self.steps = 0
+
+    def of(self, expression: tree.Expression) -> Leaves | None:
+        evaluator = _EVALUATORS.get(type(expression))
+        return evaluator(self, expression) if evaluator else None
+
+    def spend(self, leaves: int) -> None:
+        if leaves > FREE_LEAVES:
+            self.steps += leaves
+            if self.steps > limits.CONSTANT_STEPS:
+                raise _LimitError
+
+
 def evaluate(expression: tree.Expression) -> Leaves | None:
-    """The leaves of its value, or None if it is not a constant."""
-    evaluator = _EVALUATORS.get(type(expression))
-    return evaluator(expression) if evaluator else None
+    """The leaves of its value, or None if it is not a constant or takes too many steps."""
+    if type(expression) is tree.Constant:
+        return expression.leaves
+    try:
+        return _Evaluation().of(expression)
+    except _LimitError:
+        return None
+
+
+def takes_too_many_steps(expression: tree.Expression) -> bool:
+    try:
+        _Evaluation().of(expression)
+    except _LimitError:
+        return True
+    return False
 
 
 def fold(expression: tree.Expression) -> tree.Constant | None:
@@ -33,12 +68,14 @@ def fold(expression: tree.Expression) -> tree.Constant | None:
     return tree.Constant(expression.type, expression.start, expression.end, leaves, expression)
 
 
-def cast_leaves(leaves: Iterable[Number], target: Type) -> Leaves | None:
+def cast_leaves(leaves: Sequence[Number], target: Type) -> Leaves | None:
     """Fills the leaves of `target`, converting each. None if one of them is not a number."""
     if isinstance(target, NumericType):
         return tuple(map(arithmetic.cast, leaves, repeat(target.scalar, target.count)))
+    if isinstance(inner := innermost(target), NumericType):
+        return arithmetic.cast_all(leaves[: leaf_count(target)], inner.scalar)
     result = []
-    for value, leaf in zip(leaves, leaf_types(target), strict=False):
+    for value, leaf in zip(leaves, leaf_types(target, len(leaves)), strict=False):
         scalar = leaf.underlying if isinstance(leaf, EnumType) else leaf
         if not isinstance(scalar, ScalarType):
             return None
@@ -47,15 +84,13 @@ def cast_leaves(leaves: Iterable[Number], target: Type) -> Leaves | None:
 
 
 def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion) -> Leaves | None:
-    if (has_bit_fields(source) or has_bit_fields(target)) and any(leaves):
+    if (has_bit_fields(source) or has_bit_fields(target)) and (len(leaves) > limits.CONSTANT_STEPS or any(leaves)):
         return None  # A cast goes by the words that hold bit-fields, which only the layout knows.
     if kind is Conversion.SPLAT:
         count, inner = leaf_count(target), innermost(target)
-        if count > limits.INITIALIZER_ELEMENTS:
-            return None
         if isinstance(inner, NumericType):
             return (arithmetic.cast(leaves[0], inner.scalar),) * count
-        return cast_leaves(repeat(leaves[0]), target)
+        return cast_leaves(leaves[:1] * count, target)
     if kind is Conversion.SUBMATRIX:
         assert isinstance(source, MatrixType) and isinstance(target, MatrixType)
         leaves = tuple(leaf for number, leaf in enumerate(leaves) if number % source.columns < target.columns)
@@ -64,57 +99,68 @@ def convert_leaves(leaves: Leaves, source: Type, target: Type, kind: Conversion)
     return cast_leaves(leaves, target)
 
 
-def _convert(node: tree.Convert) -> Leaves | None:
-    leaves = evaluate(node.operand)
-    return convert_leaves(leaves, node.operand.type, node.type, node.kind) if leaves else None
+def _convert(evaluation: _Evaluation, node: tree.Convert) -> Leaves | None:
+    leaves = evaluation.of(node.operand)
+    if not leaves:
+        return None
+    evaluation.spend(leaf_count(node.type))
+    return convert_leaves(leaves, node.operand.type, node.type, node.kind)
 
 
-def _construct(node: tree.Construct) -> Leaves | None:
+def _construct(evaluation: _Evaluation, node: tree.Construct) -> Leaves | None:
     leaves: list[Number] = []
     for part in node.parts:
-        value = evaluate(part)
+        value = evaluation.of(part)
         if value is None:
             return None
+        evaluation.spend(len(value))
         leaves += value
     return cast_leaves(leaves, node.type)
 
 
-def _member(node: tree.Member) -> Leaves | None:
-    leaves = evaluate(node.base)
-    if leaves is None or not isinstance(node.base.type, StructType) or node.field.bit_width is not None:
+def _part(evaluation: _Evaluation, node: tree.Expression) -> Leaves | None:
+    """A field or an element. What lies on the way to it is not copied."""
+    first, count = 0, leaf_count(node.type)
+    indices = []
+    while isinstance(node, (tree.Member, tree.Index)):
+        if isinstance(node, tree.Index):
+            indices.append(node)
+        elif isinstance(node.base.type, StructType) and node.field.bit_width is None:
+            first += first_leaf(node.base.type, node.field)
+        else:
+            return None
+        node = node.base
+    if not (leaves := evaluation.of(node)):
         return None
-    fields = node.base.type.all_fields()
-    first = sum(leaf_count(field.type) for field in fields[: fields.index(node.field)])
-    return leaves[first : first + leaf_count(node.type)]
-
-
-def _swizzle(node: tree.Swizzle) -> Leaves | None:
-    leaves = evaluate(node.base)
-    return tuple(leaves[pick] for pick in node.picks) if leaves else None
-
-
-def _index(node: tree.Index) -> Leaves | None:
-    index = evaluate(node.index)
-    if not index or index[0] < 0 or not (leaves := evaluate(node.base)):
-        return None
-    count = leaf_count(node.type)
-    first = int(index[0]) * count
+    for element in indices:
+        index, size = evaluation.of(element.index), leaf_count(element.type)
+        if not index or not 0 <= index[0] * size < leaf_count(element.base.type):
+            return None
+        first += int(index[0]) * size
+    evaluation.spend(count)
     return leaves[first : first + count] or None
 
 
-def _unary(node: tree.Unary) -> Leaves | None:
-    leaves = evaluate(node.operand)
+def _swizzle(evaluation: _Evaluation, node: tree.Swizzle) -> Leaves | None:
+    leaves = evaluation.of(node.base)
+    return tuple(leaves[pick] for pick in node.picks) if leaves else None
+
+
+def _unary(evaluation: _Evaluation, node: tree.Unary) -> Leaves | None:
+    leaves = evaluation.of(node.operand)
     if leaves is None or not isinstance(node.type, NumericType):
         return None
+    evaluation.spend(len(leaves))
     return tuple(arithmetic.unary(node.operator, leaf, node.type.scalar) for leaf in leaves)
 
 
-def _binary(node: tree.Binary) -> Leaves | None:
+def _binary(evaluation: _Evaluation, node: tree.Binary) -> Leaves | None:
     operands = node.left.type
-    if not isinstance(operands, NumericType) or not (right := evaluate(node.right)):
+    if not isinstance(operands, NumericType) or not (right := evaluation.of(node.right)):
         return None
-    if not (left := evaluate(node.left)):
+    if not (left := evaluation.of(node.left)):
         return None
+    evaluation.spend(len(left))
     results = []
     for first, second in zip(left, right, strict=True):
         result = arithmetic.binary(node.operator, first, second, operands.scalar)
@@ -124,33 +170,34 @@ def _binary(node: tree.Binary) -> Leaves | None:
     return tuple(results)
 
 
-def _short_circuit(node: tree.ShortCircuit) -> Leaves | None:
-    left = evaluate(node.left)
+def _short_circuit(evaluation: _Evaluation, node: tree.ShortCircuit) -> Leaves | None:
+    left = evaluation.of(node.left)
     if left is None:
         return None
-    return left if left[0] == (node.operator == "||") else evaluate(node.right)
+    return left if left[0] == (node.operator == "||") else evaluation.of(node.right)
 
 
-def _conditional(node: tree.Conditional) -> Leaves | None:
-    condition = evaluate(node.condition)
+def _conditional(evaluation: _Evaluation, node: tree.Conditional) -> Leaves | None:
+    condition = evaluation.of(node.condition)
     if condition is None:
         return None
     if node.lazy:
-        return evaluate(node.then if condition[0] else node.otherwise)
-    then, otherwise = evaluate(node.then), evaluate(node.otherwise)
+        return evaluation.of(node.then if condition[0] else node.otherwise)
+    then, otherwise = evaluation.of(node.then), evaluation.of(node.otherwise)
     if then is None or otherwise is None:
         return None
     if len(condition) == 1:
         return then if condition[0] else otherwise
+    evaluation.spend(len(condition))
     return tuple(first if chosen else second for chosen, first, second in zip(condition, then, otherwise, strict=True))
 
 
-def _intrinsic(node: tree.IntrinsicCall) -> Leaves | None:
+def _intrinsic(evaluation: _Evaluation, node: tree.IntrinsicCall) -> Leaves | None:
     """DXC takes only `min`, `max` and `asuint` of scalars in a constant expression."""
     name = node.intrinsic.name
     if name not in ("min", "max", "asuint") or not isinstance(node.type, ScalarType):
         return None
-    values = [leaves[0] for argument in node.arguments if (leaves := evaluate(argument))]
+    values = [leaves[0] for argument in node.arguments if (leaves := evaluation.of(argument))]
     if len(values) < len(node.arguments):
         return None
     if name == "asuint":
@@ -200,15 +247,15 @@ def _has_invalid_or_constant(initializer: tree.Expression) -> bool:
     )
 
 
-_EVALUATORS: Final[dict[type[tree.Expression], Callable[[Any], Leaves | None]]] = {
-    tree.Constant: lambda node: node.leaves,
-    tree.Reference: lambda node: node.variable.constant,
-    tree.Comma: lambda node: evaluate(node.left) and evaluate(node.right),
+_EVALUATORS: Final[dict[type[tree.Expression], Callable[[_Evaluation, Any], Leaves | None]]] = {
+    tree.Constant: lambda _, node: node.leaves,
+    tree.Reference: lambda _, node: node.variable.constant,
+    tree.Comma: lambda evaluation, node: evaluation.of(node.left) and evaluation.of(node.right),
     tree.Convert: _convert,
     tree.Construct: _construct,
-    tree.Member: _member,
+    tree.Member: _part,
     tree.Swizzle: _swizzle,
-    tree.Index: _index,
+    tree.Index: _part,
     tree.Unary: _unary,
     tree.Binary: _binary,
     tree.ShortCircuit: _short_circuit,

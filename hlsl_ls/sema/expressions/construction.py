@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from hlsl_ls import limits
@@ -151,7 +152,10 @@ def _of_one_scalar(
         for part in parts:
             if isinstance(part, tree.Constant) and isinstance(part.type, ScalarType):
                 warn_of_changed_value(context, part, scalar)
-    return tree.Constant(target, node.start, node.end, arithmetic.cast_all(numbers, scalar))
+    leaves = arithmetic.cast_all(numbers, scalar)
+    if scalar.is_float and (math.inf in leaves or -math.inf in leaves):  # Kept apart, to tell which one overflows.
+        return tree.Construct(target, node.start, node.end, [_as_scalar(context, part, scalar) for part in parts])
+    return tree.Constant(target, node.start, node.end, leaves)
 
 
 def _plain_numbers(parts: Sequence[Expression]) -> list[tree.Number] | None:
@@ -175,9 +179,10 @@ def _as_scalar(context: Context, part: Expression, scalar: ScalarType) -> Expres
 
 
 def _fill_leaves(context: Context, node: nodes.Node, target: Type, parts: list[Expression]) -> Expression:
-    slots = shapes.leaf_types(target)
+    checked = limits.CONSTANT_STEPS + shapes.FREE_LEAVES * len(parts)
+    slots = shapes.leaf_types(target, checked)
     for number, part in enumerate(parts):
-        for leaf, slot in zip(shapes.leaf_types(part.type), slots, strict=False):
+        for leaf, slot in dict.fromkeys(zip(shapes.leaf_types(part.type, checked), slots, strict=False)):
             if not shapes.leaf_converts(leaf, slot):
                 message = f"type mismatch: '{leaf}' cannot initialize an element of type '{slot}'"
                 return reject(context, rules.INVALID_CONVERSION, node, message, *parts, at=(part.start, part.end))

@@ -93,11 +93,14 @@ def apply(expression: Expression, target: Type, kind: Conversion) -> Expression:
     source = expression.type
     if isinstance(expression, tree.Constant):
         if isinstance(target, ScalarType):
-            value = arithmetic.cast(expression.leaves[0], target)
-            return tree.Constant(target, expression.start, expression.end, (value,), expression.source)
-        leaves = convert_leaves(expression.leaves, source, target, kind) if _is_small(target) else None
-        if leaves is not None:
-            return tree.Constant(target, expression.start, expression.end, leaves, expression.source)
+            leaves: tree.Leaves | None = (arithmetic.cast(expression.leaves[0], target),)
+        else:
+            leaves = convert_leaves(expression.leaves, source, target, kind) if _is_small(target) else None
+        if leaves:
+            origin = expression.source
+            if arithmetic.overflowed(expression.leaves[0], leaves[0]):
+                origin = tree.Convert(target, expression.start, expression.end, expression, kind)
+            return tree.Constant(target, expression.start, expression.end, leaves, origin)
     if isinstance(source, NumericType):
         if source.scalar.is_literal and not _is_literal(target):
             wanted = target.scalar if isinstance(target, NumericType) else None
@@ -121,6 +124,8 @@ def _is_unsized(type_: Type) -> bool:
 
 
 def _is_small(type_: Type) -> bool:
+    if isinstance(type_, NumericType):
+        return type_.count <= shapes.FREE_LEAVES
     return not isinstance(type_, (ArrayType, StructType))
 
 
@@ -167,6 +172,37 @@ def warn_of_loss(
         for arm in arms:
             if isinstance(arm, tree.Constant):
                 warn_of_changed_value(context, arm, target)
+        warn_of_misplaced_test(context, expression, target)
+
+
+def warn_of_misplaced_test(context: Context, value: Expression, target: Type) -> None:
+    """As in `if (abs(x < 1))`."""
+    if target is types.BOOL and isinstance(value, (tree.Call, tree.IntrinsicCall)) and value.arguments:
+        last = value.arguments[-1]
+        is_test = isinstance(last, tree.Convert) and last.is_implied and last.operand.type is types.BOOL
+        if is_test and _is_float(value.type):
+            _report_float_as_bool(context, value)
+
+
+def warn_of_swapped_arguments(context: Context, given: Sequence[Expression], wanted: Sequence[Type]) -> None:
+    pairs = [(argument.type, type_) for argument, type_ in zip(given, wanted, strict=False)]
+    for number, (source, target) in enumerate(pairs):
+        neighbours = pairs[max(number - 1, 0) : number + 2]
+        if (
+            target is types.BOOL
+            and _is_float(source)
+            and any(have is target and _is_float(want) for have, want in neighbours)
+        ):
+            _report_float_as_bool(context, given[number])
+
+
+def _is_float(type_: Type) -> bool:
+    return isinstance(type_, ScalarType) and type_.is_float
+
+
+def _report_float_as_bool(context: Context, value: Expression) -> None:
+    message = f"implicit conversion turns floating-point number into bool: '{value.type}' to 'bool'"
+    context.report(rules.FLOAT_AS_BOOL, value.start, value.end, message)
 
 
 def warn_of_narrowing(

@@ -12,7 +12,7 @@ from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import intrinsic_rules
 from hlsl_ls.sema.expressions.access import element_access
 from hlsl_ls.sema.expressions.assignments import why_not_writable
-from hlsl_ls.sema.expressions.conversions import coerce, convert, invalid, reject
+from hlsl_ls.sema.expressions.conversions import convert, invalid, reject
 from hlsl_ls.sema.expressions.matching import Given, Match, Matcher, Mismatch
 from hlsl_ls.sema.expressions.overloads import CallSite, Refusal, pass_out, reject_call, wrong_count
 from hlsl_ls.sema.portability import check_portable_call
@@ -107,10 +107,10 @@ def _unwritable_argument(site: CallSite, intrinsic: Intrinsic) -> Refusal | None
     return None
 
 
-def _first_row(argument: Expression, parameter: Type) -> Expression:
+def _first_row(context: Context, argument: Expression, parameter: Type) -> Expression:
     """Where `select` is given a matrix and takes a vector."""
     if isinstance(argument.type, MatrixType) and isinstance(parameter, VectorType):
-        return coerce(argument, types.matrix_of(argument.type.scalar, 1, argument.type.columns))
+        return convert(context, argument, types.matrix_of(argument.type.scalar, 1, argument.type.columns))
     return argument
 
 
@@ -128,7 +128,7 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
         elif direction is Direction.OUT or direction is Direction.INOUT:
             argument = pass_out(context, argument, type_, direction is Direction.INOUT)
         elif argument.type is not type_:
-            argument = convert(context, _first_row(argument, type_), type_)
+            argument = convert(context, _first_row(context, argument, type_), type_)
         arguments.append(argument)
     access = tree.VALUE
     if intrinsic.name == "Get" and receiver is not None and isinstance(receiver.type, ObjectType):

@@ -11,7 +11,7 @@ from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import arithmetic, fixes, shapes
 from hlsl_ls.sema.expressions.constants import fold
-from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject
+from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_misplaced_test
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import (
@@ -44,7 +44,7 @@ def operator_span(node: nodes.Binary | nodes.Assignment) -> Span:
 
 
 def _folded(operation: Expression) -> Expression:
-    return fold(operation) or operation
+    return (shapes.leaf_count(operation.type) <= shapes.FREE_LEAVES and fold(operation)) or operation
 
 
 def as_number(expression: Expression) -> Expression:
@@ -70,6 +70,7 @@ def unary(context: Context, node: nodes.Unary, operand: Expression) -> Expressio
     if operator == "~" and number.scalar.is_float:
         return reject(context, rules.INVALID_OPERAND, node, _needs_integers(operator, number), operand)
     if operator == "!":
+        warn_of_misplaced_test(context, operand, BOOL)
         number = with_scalar(number, BOOL)
     elif number.scalar is BOOL:
         number = with_scalar(number, INT)
@@ -109,8 +110,10 @@ def binary(context: Context, node: nodes.Binary, left: Expression, right: Expres
     if left.type is not operands or right.type is not operands:
         return invalid(node, left, right)
     expression = tree.Binary(result, node.start, node.end, operator, left, right)
-    if type(left) is tree.Constant and type(right) is tree.Constant and (constant := fold(expression)):
-        return constant
+    if type(left) is tree.Constant and type(right) is tree.Constant:
+        constant = _folded(expression)
+        if constant is not expression:
+            return constant
     if result is not operands and operands.scalar.is_literal:
         concrete = types.with_scalar(operands, types.FLOAT if operands.scalar.is_float else INT)
         expression.left, expression.right = coerce(left, concrete), coerce(right, concrete)

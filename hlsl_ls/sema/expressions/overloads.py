@@ -23,13 +23,14 @@ from hlsl_ls.sema.expressions.conversions import (
     reject,
     reject_conversion,
     warn_of_loss,
+    warn_of_swapped_arguments,
 )
 from hlsl_ls.sema.expressions.intrinsic_rules import is_not_interpolated
 from hlsl_ls.sema.expressions.literals import as_characters, settle
 from hlsl_ls.sema.expressions.ranking import conversion_cost
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import NumericType, TemplateArgument, Type, same_type
+from hlsl_ls.sema.types import BOOL, NumericType, TemplateArgument, Type, same_type
 from hlsl_ls.syntax import nodes
 
 _LISTED_OVERLOADS: Final = 4
@@ -244,6 +245,7 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
             return reject(context, rules.NO_OBJECT, node, message, *site.parts, at=site.at)
         receiver = as_base(receiver, function.owner)
     arguments = []
+    converts_to_bool = False
     for parameter, argument in zip(function.parameters, site.arguments, strict=False):
         if not isinstance(parameter.type, NumericType):
             check_coherence(context, argument, parameter.modifiers)
@@ -254,7 +256,10 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
             argument = pass_out(context, argument, parameter.type, parameter.is_in)
         elif argument.type is not parameter.type:
             argument = convert(context, argument, parameter.type)
+            converts_to_bool |= parameter.type is BOOL
         arguments.append(argument)
+    if converts_to_bool:
+        warn_of_swapped_arguments(context, site.arguments, [parameter.type for parameter in function.parameters])
     for parameter in function.parameters[len(arguments) :]:
         default = _default(function, parameter.index, overloads)
         assert default is not None

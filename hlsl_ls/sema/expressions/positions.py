@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
+from hlsl_ls import limits
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import access, construction, fixes, operators, precedence
 from hlsl_ls.sema.expressions.checker import check_expression, list_elements
-from hlsl_ls.sema.expressions.constants import evaluate, is_undecided, obstacle_to_constant
+from hlsl_ls.sema.expressions.constants import evaluate, is_undecided, obstacle_to_constant, takes_too_many_steps
 from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, initialize, invalid, reject
 from hlsl_ls.sema.expressions.literals import settle
 from hlsl_ls.sema.tree import Expression
@@ -96,7 +97,10 @@ def check_integer(context: Context, node: nodes.Expression, what: str, *, allow_
         context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} must be an integer, not '{type_}'")
         return None
     leaves = evaluate(expression)
-    if leaves is None and not is_undecided(expression):
+    if leaves is None and takes_too_many_steps(expression):
+        message = f"{what} takes more than {limits.CONSTANT_STEPS} steps to evaluate, which is the limit"
+        context.report(rules.CONSTANT_LIMIT, node.start, node.end, message)
+    elif leaves is None and not is_undecided(expression):
         context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} must be a constant expression")
     elif leaves and (obstacle := obstacle_to_constant(expression, allow_floats)):
         context.report(rules.NOT_CONSTANT, node.start, node.end, f"{what} {obstacle}")

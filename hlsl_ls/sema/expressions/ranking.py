@@ -7,11 +7,12 @@ argument to the common type of both and from there to the parameter, and the fir
 from __future__ import annotations
 
 from functools import cache, reduce
+from itertools import starmap
 from operator import or_
 from typing import Final
 
 from hlsl_ls.sema import types
-from hlsl_ls.sema.expressions.shapes import as_written, common_scalar, leaf_count, leaf_types, precision
+from hlsl_ls.sema.expressions.shapes import as_written, common_scalar, leaf_count, leaf_pairs, precision
 from hlsl_ls.sema.types import EnumType, NumericType, ScalarType, Type, same_type
 
 _STEP: Final = 1 << 7
@@ -32,7 +33,7 @@ def conversion_cost(source: Type, target: Type) -> int:
     elif same_type(source, target):
         return 0
     else:
-        cost = reduce(or_, map(_leaf_cost, leaf_types(source), leaf_types(target)), 0)
+        cost = reduce(or_, starmap(_leaf_cost, leaf_pairs(source, target)), 0)
     have, wanted = leaf_count(source), leaf_count(target)
     return cost + (_SPLAT if have < wanted else _TRUNCATION if have > wanted else 0)
 

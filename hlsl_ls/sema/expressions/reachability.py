@@ -50,7 +50,7 @@ def _unchecked_indices(node: tree.Node) -> Iterator[tree.Node]:
     inner: Sequence[tree.Node] = ()
     if isinstance(node, (tree.Member, tree.Swizzle, tree.Index, tree.ObjectIndex)):
         inner = (node.base,)
-    elif isinstance(node, tree.Convert) and node.start < node.operand.start:
+    elif isinstance(node, tree.Convert) and not node.is_implied:
         inner = (node.operand,)
     elif isinstance(node, tree.Construct):
         inner = node.parts

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice, repeat
+from itertools import accumulate, chain, cycle, islice, repeat, starmap
 from typing import Final, NamedTuple
 from weakref import WeakKeyDictionary
 
 from hlsl_ls import limits
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.sema import types
+from hlsl_ls.sema.symbols import Field
 from hlsl_ls.sema.tree import Conversion
 from hlsl_ls.sema.types import (
     BOOL,
@@ -27,6 +28,9 @@ from hlsl_ls.sema.types import (
     same_type,
     with_scalar,
 )
+
+# A value with no more leaves than this is as quick to compute as its text is to read.
+FREE_LEAVES: Final = 64
 
 _ODD_PRECISIONS: Final = {
     BOOL: 0,
@@ -126,6 +130,7 @@ class _Contents(NamedTuple):
     leaf_types: frozenset[Type]
     has_unknown_part: bool
     has_bit_fields: bool
+    first_leaves: dict[int, int]  # By each field's identity, since the field itself would keep its struct alive.
 
 
 # Without it, structs that each hold two of the one before would take exponential time.
@@ -141,6 +146,7 @@ def _contents_of(struct: StructType) -> _Contents:
             frozenset().union(*map(distinct_leaf_types, parts)),
             struct.has_unknown_base or any(map(has_unknown_part, parts)),
             any(field.bit_width is not None or has_bit_fields(field.type) for field in struct.all_fields()),
+            dict(zip(map(id, struct.all_fields()), accumulate(map(leaf_count, parts), initial=0), strict=False)),
         )
         if struct.is_complete:
             _contents[struct] = contents
@@ -155,22 +161,23 @@ def leaf_count(type_: Type) -> int:
     return _contents_of(type_).leaf_count if isinstance(type_, StructType) else 1
 
 
-def leaf_types(type_: Type) -> Iterator[Type]:
-    """The type of each leaf, in order, up to as many as an initializer may have."""
-    return islice(_all_leaf_types(type_), limits.INITIALIZER_ELEMENTS)
+def first_leaf(struct: StructType, field: Field) -> int:
+    return _contents_of(struct).first_leaves[id(field)]
 
 
-def _all_leaf_types(type_: Type) -> Iterator[Type]:
-    distinct = distinct_leaf_types(type_)
-    count = leaf_count(type_)
+def leaf_types(type_: Type, most: int = limits.CONSTANT_STEPS) -> Iterator[Type]:
+    """The type of each leaf, in order. A check takes those past the `most` on trust."""
+    distinct, count = distinct_leaf_types(type_), min(leaf_count(type_), most)
     if len(distinct) == 1 or not count:
-        yield from repeat(next(iter(distinct), type_), min(count, limits.INITIALIZER_ELEMENTS))
-    elif isinstance(type_, ArrayType):
-        for _ in range(type_.length or 0):
-            yield from _all_leaf_types(type_.element)
-    elif isinstance(type_, StructType):
-        for field in type_.all_fields():
-            yield from _all_leaf_types(field.type)
+        return repeat(next(iter(distinct), type_), count)
+    struct = types.innermost(type_)
+    assert isinstance(struct, StructType)
+    return islice(cycle(chain.from_iterable(leaf_types(field.type, count) for field in struct.all_fields())), count)
+
+
+def leaf_pairs(source: Type, target: Type) -> set[tuple[Type, Type]]:
+    """The types of the leaves that meet when one value is copied to the other."""
+    return set(zip(leaf_types(source), leaf_types(target), strict=False))
 
 
 def distinct_leaf_types(type_: Type) -> frozenset[Type]:
@@ -252,7 +259,7 @@ def _aggregate_conversion(source: Type, target: Type, explicit: bool, lax_struct
         return None
     if isinstance(source, ArrayType) and isinstance(target, ArrayType) and None in (source.length, target.length):
         return Conversion.LEAFWISE if same_type(source.element, target.element) else None
-    if leaf_count(source) != leaf_count(target) or not all(map(same_type, leaf_types(source), leaf_types(target))):
+    if leaf_count(source) != leaf_count(target) or not all(starmap(same_type, leaf_pairs(source, target))):
         return None
     return Conversion.LEAFWISE
 
@@ -265,7 +272,7 @@ def _flattening_cast(source: Type, target: Type) -> Conversion | None:
         return None
     if all(isinstance(leaf, ScalarType) for leaf in distinct_leaf_types(source) | distinct_leaf_types(target)):
         return Conversion.LEAFWISE
-    return Conversion.LEAFWISE if all(map(leaf_converts, leaf_types(source), leaf_types(target))) else None
+    return Conversion.LEAFWISE if all(starmap(leaf_converts, leaf_pairs(source, target))) else None
 
 
 def leaf_converts(source: Type, target: Type) -> bool:

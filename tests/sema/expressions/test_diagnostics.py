@@ -249,3 +249,91 @@ def test_a_template_ties_with_a_function():
     int f(float x) { return g(x); }
     int h(int x) { return g(x); }       // error: [ambiguous-call]
     """)
+
+
+def test_a_patch_knows_its_length():
+    check("""
+    struct V { float x; };
+    int f(InputPatch<V, 3> a, OutputPatch<V, 4> b) {
+        float lengths[a.Length + b.Length];
+        lengths[6] = 0;
+        lengths[7] = 0;                 // error: [index-out-of-bounds]
+        return a.Size;                  // error: [unknown-member]
+    }""")
+
+
+def test_a_choice_between_scalar_variables_is_storage_from_202x():
+    source = """
+    void f(bool b, int i, int j, uint u, int2 v) {
+        (b ? i : j) = 1;                %s
+        (b ? i : u) = 1;                // error: [not-assignable]
+        (b ? v : v) = 1;                // error: [not-assignable]
+        (b ? v.x : v.y) = 1;            // error: [not-assignable]
+    }"""
+    check(source % "", "-T lib_6_9 -HV 202x")
+    check(source % "// error: [not-assignable]")
+
+
+def test_what_dxc_lets_be_written():
+    check("""
+    enum Mode : uint { FIRST }; RWStructuredBuffer<uint> counts; float uniformScale;
+    void get(out uint value) { value = 0; }
+    void f(const float scalar, const float2 pair, Mode mode) {
+        scalar.x = 1;
+        pair.x = 1;                     // error: [not-assignable]
+        pair[0] = 1;                    // error: [not-assignable]
+        uniformScale.x = 1;             // error: [not-assignable]
+        InterlockedAdd(counts[0], 1, mode);
+        get(mode);                      // error: [no-matching-overload]
+    }""")
+
+
+def test_the_last_argument_of_select_decides_between_vector_and_matrix():
+    check("""
+    void f(bool b, float4 v, float1x4 row, float4x4 m) {
+        v = select(b, row, v);
+        v = select(b, v, row)._m00_m01_m02_m03;
+        v = select(b, m, v);            // warning: [implicit-truncation]
+        v = select(v > 0, row, v);      // error: [no-matching-overload]
+    }""")
+
+
+def test_the_object_decides_whether_a_member_takes_template_arguments():
+    check("""
+    struct S { int size; template <int A, int B> S get(int x) { return this; } };
+    static const int N = 1, M = 2;
+    int both(bool a, bool b);
+    int f(S s, int x) {
+        s.get<N, M>(x).get<M, N>(x);
+        return both(s.size < N, M > (x)) + both(x.x < N, M > (x));
+    }""")
+
+
+def test_literals_out_of_range():
+    check("""
+    void f(float x) {
+        x = 1e39f;                      // warning: [literal-range]
+        x = 1e-46f;                     // warning: [literal-range]
+        x = 0x1p2000;                   // warning: [literal-range]
+        x = 3.4028235e38f + 1e-45f + 0.0e5f + 0x0.0p3 + 1.#INF + 1e39;
+    }""")
+
+
+def test_floats_and_bools_that_change_places():
+    check("""
+    float scale(float x, bool flip);
+    void f(float x, bool b) {
+        if (abs(x < 1)) x = 0;          // warning: [float-as-bool]
+        b = !sin(b);                    // warning: [float-as-bool]
+        b = abs((float)b) && abs(x) && (bool)abs(b);
+        x = scale(b, x);                // warning: [float-as-bool]
+        x = scale(x, x) + scale(b, b);
+    }""")
+
+
+def test_constant_evaluation_is_limited():
+    check("""
+    static const int small[1024] = (int[1024])2;
+    static const int large[1000000] = (int[1000000])2;
+    static float b[((int[1025])2)[0]];  // error: [constant-limit]
+    int f(int i) { return small[i] + large[i]; }""")
