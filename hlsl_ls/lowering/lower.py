@@ -216,7 +216,14 @@ class _Lowering:
     def _dxil(self, subject: Entry | Function | None) -> Outcome:
         from hlsl_ls.lowering import dxil_view
 
-        return dxil_view.lower(self.unit, subject, self.job.view is not None, self.poll)
+        try:
+            return dxil_view.lower(self.unit, subject, self.job.view is not None, self.poll)
+        except ShaderError as error:
+            if not isinstance(subject, Function):
+                raise
+            # With the arguments of a real call it may well compile.
+            reason = f"'{subject.qualified_name}' has no DXIL apart from its callers: {error.diagnostic.message}."
+            return Outcome(obstacles.refusal(error.diagnostic)._replace(reason=reason))
 
 
 def _functions_of(entries: Sequence[Entry]) -> Iterator[Function]:

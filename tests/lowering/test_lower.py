@@ -77,6 +77,11 @@ def test_recursion_has_a_view_but_no_dxil():
     assert "calls itself" in preview(unit, "f", View.DXIL).reason
 
 
+def test_function_that_needs_its_caller_is_not_called_an_error():
+    refused = lower("float f(float x) { return EvaluateAttributeCentroid(x); }", function="f", view=View.DXIL)
+    assert refused.reason.startswith("'f' has no DXIL apart from its callers")
+
+
 def test_spirv_has_one_view():
     unit = analyse("float main() : SV_Target { return 1; }", "-T ps_6_0 -spirv")
     assert views_of(unit) == (View.IR,)
