@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from hlsl_ls import limits
 from hlsl_ls.analysis.cutter import Kind, namespace_names
 from hlsl_ls.analysis.outline import Outline
-from hlsl_ls.analysis.pieces import Checker, Head
+from hlsl_ls.analysis.pieces import Checker, Finder, Head
 from hlsl_ls.options.options import Options
 from hlsl_ls.sema.environment import Environment
 from hlsl_ls.sema.symbols import Function, Symbol
@@ -73,7 +73,7 @@ class Declarations:
             key = (text, namespace, row_major, options)
             variants = cache.get(key) or []
             for head in variants:
-                if head.holds(find) and head.piece not in self.item_of:
+                if head.holds(find, find) and head.piece not in self.item_of:
                     break
             else:
                 self.poll()
@@ -97,7 +97,7 @@ class Declarations:
             self.reporting.append(index)
             self.has_failed |= head.failed
 
-    def finder(self, item: int) -> Callable[[str], tuple[Symbol, ...]]:
+    def finder(self, item: int) -> Finder:
         """Finds what the items up to and with `item` declare."""
         table, declared_at = self.table, self._declared_at
 
@@ -109,8 +109,11 @@ class Declarations:
 
         return find
 
-    def environment(self, item: int) -> Environment:
+    def environment(self, item: int, early_item: int | None = None) -> Environment:
         def names() -> Iterable[str]:
             return [name for name, symbols in self.table.items() if self._declared_at[symbols[0]] <= item]
 
-        return Environment(self.options, self.finder(item), names, self.poll)
+        find = self.finder(item)
+        return Environment(
+            self.options, find, find if early_item is None else self.finder(early_item), names, self.poll
+        )

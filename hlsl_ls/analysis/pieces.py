@@ -24,6 +24,8 @@ from hlsl_ls.source.places import Piece, Place
 from hlsl_ls.syntax import nodes
 from hlsl_ls.syntax.parse import Parsed, SyntaxProblem, parse_body, parse_declarations
 
+Finder = Callable[[str], tuple[Symbol, ...]]
+
 _log = logging.getLogger(__name__)
 _BRACKET = re.compile(r"[][(){}]")
 _PARSED_CHARACTERS: Final = 400_000
@@ -34,10 +36,11 @@ _NEED_WHOLE_SYNTAX: Final = frozenset({"missing-return", "unused-value"})
 class Checked:
     """`diagnostics` are those of syntax and of Sema."""
 
-    __slots__ = ("diagnostics", "failed", "has_syntax_errors", "reads", "saw_all_names")
+    __slots__ = ("diagnostics", "early_reads", "failed", "has_syntax_errors", "reads", "saw_all_names")
 
     def __init__(self, environment: Environment, diagnostics: list[Diagnostic]) -> None:
         self.reads = environment.reads
+        self.early_reads = environment.early_reads
         self.saw_all_names = environment.saw_all_names
         self.has_syntax_errors = any(found.rule is SYNTAX_ERROR for found in diagnostics)
         self.failed = any(found.rule in (INTERNAL_ERROR, NESTING_LIMIT) for found in diagnostics)
@@ -50,8 +53,10 @@ class Checked:
         severities = (found.severity or found.rule.severity for found in self.diagnostics)
         return not self.failed and Severity.ERROR not in severities
 
-    def holds(self, find: Callable[[str], tuple[Symbol, ...]]) -> bool:
-        return not self.saw_all_names and list(map(find, self.reads)) == list(self.reads.values())
+    def holds(self, find: Finder, find_early: Finder) -> bool:
+        if self.saw_all_names or list(map(find, self.reads)) != list(self.reads.values()):
+            return False
+        return not self.early_reads or list(map(find_early, self.early_reads)) == list(self.early_reads.values())
 
 
 class CheckedBody(Checked):

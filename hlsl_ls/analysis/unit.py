@@ -104,13 +104,14 @@ class Unit:
         versions = head.bodies.get(function, ())
         for checked in versions:
             if checked.text == text and (
-                checked.confirmed is declarations.identity or checked.holds(declarations.finder(seen_up_to))
+                checked.confirmed is declarations.identity
+                or checked.holds(declarations.finder(seen_up_to), declarations.finder(index))
             ):
                 break
         else:
             declarations.poll()
             piece = piece.body(function.block.start) if cut_out else piece
-            checked = self._checker.body(function, text, piece, declarations.environment(seen_up_to))
+            checked = self._checker.body(function, text, piece, declarations.environment(seen_up_to, index))
             for dropped in versions[_BODY_VERSIONS_KEPT - 1 :]:
                 for local in dropped.body.functions:
                     if local.piece is dropped.piece:

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 class Environment:
     """Remembers each lookup: a result is good for as long as its lookups give the same symbols."""
 
-    __slots__ = ("_all_names", "_find", "options", "poll", "reads", "saw_all_names")
+    __slots__ = ("_all_names", "_find", "_find_early", "early_reads", "options", "poll", "reads", "saw_all_names")
 
     def __init__(
         self,
         options: Options,
         find: Callable[[str], tuple[Symbol, ...]],
+        find_early: Callable[[str], tuple[Symbol, ...]],
         all_names: Callable[[], Iterable[str]],
         poll: Callable[[], None],
     ) -> None:
@@ -30,7 +31,9 @@ class Environment:
         # Raises if the work is no longer wanted. Call it once per statement.
         self.poll = poll
         self.reads: dict[str, tuple[Symbol, ...]] = {}
+        self.early_reads: dict[str, tuple[Symbol, ...]] = {}
         self.saw_all_names = False
+        self._find_early = find_early
         self._find = find
         self._all_names = all_names
 
@@ -42,6 +45,11 @@ class Environment:
         found = self.reads.get(name)
         if found is None:
             found = self.reads[name] = self._find(name)
+        return found
+
+    def lookup_early(self, name: str) -> tuple[Symbol, ...]:
+        """As `lookup`, but the body of an instance, which sees the whole file, sees only what its template does."""
+        found = self.early_reads[name] = self._find_early(name)
         return found
 
     def all_names(self) -> Iterable[str]:

@@ -108,15 +108,11 @@ INSERTIONS = [
 ]
 
 
-def observed(engine, offsets):
+def observed(engine):
     unit = engine.analyse(MAIN, OPTIONS)
     found = [(one.rule.code, one.location.file.path, *one.location[1:], one.message) for one in reports(unit)]
     assert "internal-error" not in [one[0] for one in found]
-    return found, editor_answers(unit, offsets)
-
-
-def editor_answers(unit, offsets):
-    return []
+    return found
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -131,5 +127,4 @@ def test_results_equal_those_of_a_fresh_analysis(engine, seed):
         engine.files.open(originals[file.path] if is_undone else file.replaced(start, end, rng.choice(INSERTIONS)))
         fresh = Engine()
         fresh.files.buffers.update(engine.files.buffers)
-        offsets = rng.sample(range(len(engine.files.read(MAIN).text)), 8)
-        assert observed(engine, offsets) == observed(fresh, offsets)
+        assert observed(engine) == observed(fresh)
