@@ -46,9 +46,7 @@ def _as_of(scope: Scope, piece: Piece, offset: int) -> Scope:
     return copy
 
 
-def visible_symbols(
-    checker: Checker, wanted: Callable[[str], object] = bool, builtins: bool = False
-) -> Iterator[Sequence[Symbol]]:
+def visible_symbols(checker: Checker, wanted: Callable[[str], object] = bool) -> Iterator[Sequence[Symbol]]:
     """The meaning of each `wanted` name of the user's that needs no qualifier, innermost first."""
     names: dict[str, None] = {}
     for scope in checker.scope.outwards():
