@@ -31,7 +31,7 @@ _KINDS: Final = ("dxil", "ir", "ast", "builtins")
 
 
 class _Output(NamedTuple):
-    """With a `failure` there is no text, and `errors` say more."""
+    """With a `failure` there is no text. IR can stand beside `errors`, such as recursion."""
 
     text: str
     failure: str | None = None
@@ -82,7 +82,7 @@ def _deliver(job: Job, output: _Output, kind: str) -> int:
         print(failure, file=sys.stderr)
     elif destination is None:
         print(output.text.rstrip("\n"))
-    return int(failure is not None)
+    return int(bool(failure or output.errors))
 
 
 def output_of(job: Job, kind: str, function: str | None) -> _Output:
@@ -103,7 +103,7 @@ def _output(job: Job, kind: str, function: str | None) -> _Output:
         return _Output("\n".join(outline for unit, _ in units for outline in _outlines(unit)))
     path = text.shown_path(job.path)
     errors = [finding_of(report) for _, reports in units for report in reports if report.severity is Severity.ERROR]
-    if errors and function is None:
+    if errors and function is None and kind == "dxil":
         return _Output("", f"{path}: nothing is emitted for a shader with errors", errors)
     texts = []
     for unit, _ in units:
@@ -113,7 +113,9 @@ def _output(job: Job, kind: str, function: str | None) -> _Output:
                 place = f"{text.shown_path(span.file)}:{span.line}:{span.column}" if span else path
                 return _Output("", f"{place}: {result.reason}", errors)
             texts.append(result.text)
-    return _Output("\n".join(texts)) if texts else _Output("", f"{path}: no function is named '{function}'")
+    if not texts:
+        return _Output("", f"{path}: no function is named '{function}'")
+    return _Output("\n".join(texts), errors=errors if function is None else ())
 
 
 def _lowered(unit: Unit, view: View, name: str | None) -> list[Lowered | NotLowered]:

@@ -131,6 +131,11 @@ def test_emit(run, command, expected):
     assert (status, expected in output) == (0, True)
 
 
+def test_recursion_has_ir_beside_its_error(run):
+    status, output, error = run("emit ir a.hlsl", {"a.hlsl": "float main(float x : X) : SV_Target { return main(x); }"})
+    assert (status, "define" in output, "[recursion]" in error) == (1, True, True)
+
+
 def test_an_entry_that_fails_leaves_no_output(run):
     database = [entry("bad.hlsl", "-Tps_6_0", output="bad.ll"), entry("a.hlsl", "-Tps_6_0", output="out/a.ll")]
     status = run("emit dxil -p db.json", {"db.json": database, "bad.hlsl": WRONG, "a.hlsl": MAIN, "bad.ll": "stale"})[0]
