@@ -217,11 +217,12 @@ class TypeName(Symbol):
 class Typedef(TypeName):
     """A `typedef` or `using X = ...`. Its `type` may be decorated. Its `modifiers` pass to what it declares."""
 
-    __slots__ = ("modifiers",)
+    __slots__ = ("is_reference", "modifiers")
 
     def __init__(self, name: str, place: Place | None, namespace: tuple[str, ...], type_: Type) -> None:
         super().__init__(name, place, namespace, type_)
         self.modifiers: tuple[str, ...] = ()
+        self.is_reference = False
 
 
 class Enumerator(Symbol):
@@ -282,6 +283,7 @@ class Template(Symbol):
     """A function, class, alias or variable template, or a specialization of one (`specializes` is then set).
 
     `pattern` is its declaration with dependent types. Instances are declared afresh from `node`, inside `scope`.
+    The `name` of an explicit specialization has its arguments, so that one among hundreds is found at once.
     """
 
     __slots__ = (

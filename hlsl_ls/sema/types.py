@@ -309,24 +309,29 @@ class TemplateName(Type):
         return self.template.qualified_name
 
 
-class ConstType(Type):
-    """`const T`, which exists only as the argument of a class, alias or variable template."""
+class QualifiedType(Type):
+    """`const T` or a reference, which exist only as the argument of a class, alias or variable template."""
 
-    __slots__ = ("inner",)
-    _known: Final[WeakValueDictionary[Type, ConstType]] = WeakValueDictionary()
+    __slots__ = ("inner", "is_const", "is_reference")
+    _known: Final[WeakValueDictionary[tuple[Type, bool, bool], QualifiedType]] = WeakValueDictionary()
 
-    def __init__(self, inner: Type) -> None:
+    def __init__(self, inner: Type, is_const: bool, is_reference: bool) -> None:
         super().__init__()
         self.inner = inner
+        self.is_const = is_const
+        self.is_reference = is_reference
 
     @classmethod
-    def of(cls, inner: Type) -> Type:
-        if isinstance(inner, DependentType):
+    def of(cls, inner: Type, is_const: bool, is_reference: bool = False) -> Type:
+        if inner is ERROR or not (is_const or is_reference):
+            return inner
+        if inner.is_unknown:
             return DependentType(f"const {inner}", "const", (inner,))
-        return cls._known.setdefault(inner.plain, cls(inner.plain))
+        key = (inner.plain, is_const, is_reference)
+        return cls._known.setdefault(key, cls(*key))
 
     def __str__(self) -> str:
-        return f"const {self.inner}"
+        return f"{'const ' * self.is_const}{self.inner}{' &' * self.is_reference}"
 
 
 TemplateArgument = Type | int

@@ -139,6 +139,22 @@ static const int fixed = 1;
 _Static_assert(!Bare<int>::was_const && Bare<const int>::was_const && Bare<__decltype(fixed)>::was_const, "");
 _Static_assert(Bare<Same<const int>::type>::was_const && !Bare<Bare<const int>::type>::was_const, "");
 """,
+    "an element's decltype is a reference": """
+template <typename T> struct Reference { static T holder[1]; using type = __decltype(holder[0]); };
+template <typename T> struct Void { using type = void; };
+template <typename T, typename = void> struct IsReference { static const bool value = true; };
+template <typename T> struct IsReference<T, typename Void<T[1]>::type> { static const bool value = false; };
+_Static_assert(IsReference<Reference<int>::type>::value && !IsReference<int>::value, "");
+""",
+    "later functions are found only through the arguments": """
+template <typename T> void by_struct(T value) { later(value); }
+template <typename T> void by_scalar(T value) { later(value); } // error: [no-matching-overload]
+template <typename T> void unseen(T value) { last(value); } // error: [undeclared-identifier]
+struct S {};
+void later(S s) {}
+void last(int n) {}
+void f(S s) { by_struct(s); by_scalar(1.0.xx); unseen(1); }
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

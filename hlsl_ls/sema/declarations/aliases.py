@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
@@ -11,13 +11,12 @@ from hlsl_ls.sema.declarations.namespaces import check_using_version
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.symbols import Typedef
+from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import EnumType, StructType, Type
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
     from hlsl_ls.syntax import nodes
-
-_PASSED_ON: Final = ("const", "globallycoherent", "reordercoherent")
 
 
 def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
@@ -56,6 +55,7 @@ def make_typedef(checker: Checker, node: nodes.Typedef, declarator: nodes.Declar
     symbol = Typedef(name.text, checker.place(name.start, name.end), checker.scope.namespace, type_)
     symbol.extent = checker.place(node.start, node.end)
     modifiers = check_modifiers(checker, node.type, Role.TYPEDEF, base)
-    symbol.modifiers = tuple(word for word in modifiers if word in _PASSED_ON)
+    is_const, symbol.is_reference = qualifiers_of(checker, node.type)
+    symbol.modifiers = ("const",) * is_const + tuple(word for word in modifiers if word.endswith("coherent"))
     symbol.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.TYPEDEF, type_)
     return symbol

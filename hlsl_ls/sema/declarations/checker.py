@@ -102,6 +102,12 @@ class Checker(Context):
         pending = self.pending.get(name)
         return (*known, *pending) if pending else known
 
+    def visible(self, name: str) -> Sequence[Symbol]:
+        """Those of `table` that a name can find. The body of an instance sees only what its template saw."""
+        if self.in_instance and self.function is not None:
+            return self.environment.lookup_early(name)
+        return self.table(name)
+
     def publish(self, symbol: Symbol) -> None:
         """Enters a symbol in the table that later pieces see."""
         self.entered.append(symbol)

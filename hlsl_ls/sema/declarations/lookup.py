@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins import catalog
-from hlsl_ls.builtins.records import ConstantRecord
+from hlsl_ls.builtins.records import Category, ConstantRecord
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.builtin_symbols import builtin_names, find_builtin
 from hlsl_ls.sema.symbols import (
@@ -28,7 +28,7 @@ from hlsl_ls.sema.symbols import (
     UsingDirective,
     Variable,
 )
-from hlsl_ls.sema.types import EnumType, ObjectType, StructType, Type, innermost
+from hlsl_ls.sema.types import INT, EnumType, ObjectType, ScalarType, StructType, Type, innermost
 
 if TYPE_CHECKING:
     from hlsl_ls.diagnostics.rule import Rule
@@ -101,7 +101,7 @@ def declared_in(checker: Checker, namespace: Path, text: str) -> list[Symbol]:
     """The user's own declarations of a name, directly in a namespace."""
     return [
         symbol
-        for symbol in checker.table(text)
+        for symbol in checker.visible(text)
         if symbol.namespace == namespace and symbol.owner is None and has_own_name(symbol)
     ]
 
@@ -118,7 +118,7 @@ def _in_namespaces(checker: Checker, paths: Sequence[Path], text: str, accept: F
 
 
 def directives(checker: Checker) -> list[UsingDirective]:
-    return [symbol for symbol in checker.table(USING_DIRECTIVE) if isinstance(symbol, UsingDirective)]
+    return [symbol for symbol in checker.visible(USING_DIRECTIVE) if isinstance(symbol, UsingDirective)]
 
 
 def _with_nominees(paths: list[Path], known: list[UsingDirective]) -> list[Path]:
@@ -162,7 +162,7 @@ def _is_plain_global(symbol: Symbol) -> bool:
 
 
 def _outside_scopes(checker: Checker, text: str, accept: Filter | None) -> Sequence[Symbol]:
-    declared = checker.table(text)
+    declared = checker.visible(text)
     if accept is None and len(declared) < 2:
         # Nearly every name has one meaning in the whole program, and a global one.
         builtin = find_builtin(text, (), checker.options)
@@ -212,6 +212,8 @@ def in_container(checker: Checker, container: Container, text: str, accept: Filt
     if isinstance(container, EnumType):
         return container.members.get(text, ())
     if isinstance(container, ObjectType):
+        if text == "Length" and container.record.category is Category.PATCH and isinstance(container.arguments[1], int):
+            return (Enumerator(text, None, (), INT, container.arguments[1]),)
         signatures = catalog.find_methods(container.record, text)
         return (Intrinsics(signatures),) if signatures else ()
     return _in_namespaces(checker, [container], text, accept) or _in_namespaces(
@@ -353,9 +355,10 @@ def lookup_call(checker: Checker, name: nodes.Name, argument_types: Sequence[Typ
         return lookup_value(checker, name)
     if found and found[-1].place is not None:
         found = [*found, *_hidden_intrinsics(checker, name.text)]
-    if any(symbol.namespace for symbol in checker.table(name.text)):
+    declared = checker.table(name.text)
+    if checker.in_instance or any(symbol.namespace for symbol in declared):
         paths = _associated_namespaces(argument_types)
-        associated = [symbol for path in paths for symbol in declared_in(checker, path, name.text)]
+        associated = [symbol for symbol in declared if symbol.namespace in paths and symbol.owner is None]
         found = _distinct([*filter(is_overloadable, associated), *found], None)
     if found or (checker.in_pattern and any(type_.is_unknown for type_ in argument_types)):
         return found
@@ -376,4 +379,6 @@ def _associated_namespaces(argument_types: Sequence[Type]) -> list[Path]:
         if isinstance(type_, StructType):
             parts = (innermost(each) for each in (type_.base, *type_.template_arguments) if isinstance(each, Type))
             related += (part for part in parts if part not in related)
-    return list(dict.fromkeys(each.symbol.namespace for each in related if isinstance(each, StructType | EnumType)))
+    # Vectors, matrices and objects are structs of the global namespace.
+    classes = (each for each in related if not isinstance(each, ScalarType))
+    return [each.symbol.namespace if isinstance(each, StructType | EnumType) else () for each in classes]

@@ -12,7 +12,7 @@ from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS, Annotations
 from hlsl_ls.sema.attributes import annotate
 from hlsl_ls.sema.symbols import TemplateParameter, Typedef
-from hlsl_ls.sema.types import ConstType, ObjectType, Type, innermost
+from hlsl_ls.sema.types import ObjectType, QualifiedType, Type, innermost
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -89,7 +89,8 @@ def modifiers_of_typedef(checker: Checker, name: nodes.Name) -> tuple[str, ...]:
     symbol = found[0] if found else None
     if isinstance(symbol, Typedef):
         return symbol.modifiers
-    return ("const",) if isinstance(symbol, TemplateParameter) and isinstance(symbol.argument, ConstType) else ()
+    argument = symbol.argument if isinstance(symbol, TemplateParameter) else None
+    return ("const",) if isinstance(argument, QualifiedType) and argument.is_const else ()
 
 
 def _check_one(checker: Checker, modifier: nodes.Modifier, role: Role, seen: dict[str, nodes.Modifier]) -> None:

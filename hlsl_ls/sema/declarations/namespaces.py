@@ -33,7 +33,10 @@ def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
         symbol = Namespace(name.text, checker.place(name.start, name.end), path)
         symbol.extent = checker.place(node.start, node.end)
         symbol.first = next(filter(_is_namespace, declared_in(checker, path, name.text)), symbol)
-        introduce(checker, symbol, name)
+        if symbol.first is symbol:
+            introduce(checker, symbol, name)
+        else:
+            checker.use(name.start, name.end, symbol)
         path = symbol.path
     with checker.within(Scope(path)):
         for member in node.members:

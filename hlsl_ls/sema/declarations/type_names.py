@@ -131,7 +131,7 @@ def type_of_symbol(checker: Checker, symbol: Symbol, name: nodes.Name) -> Type:
     if isinstance(symbol, TemplateParameter) and symbol.value_type is None and isinstance(symbol.argument, Type):
         if name.arguments is not None:
             return _apply_template_parameter(checker, symbol.argument, name)
-        return symbol.argument.inner if isinstance(symbol.argument, types.ConstType) else symbol.argument
+        return symbol.argument.inner if isinstance(symbol.argument, types.QualifiedType) else symbol.argument
     if isinstance(symbol, Template) and lookup.names_type(symbol):
         instance = checker.instantiate(symbol, name)
         return instance.type if isinstance(instance, TypeName) else instance if isinstance(instance, Type) else ERROR

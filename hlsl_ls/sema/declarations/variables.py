@@ -21,6 +21,7 @@ from hlsl_ls.sema.expressions import (
     check_coherence,
     check_expression,
     check_initializer,
+    check_overflow,
     concrete_type,
     convert,
     evaluate,
@@ -191,6 +192,8 @@ def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarato
     if variable.storage in (Storage.LOCAL, Storage.STATIC):
         if variable.is_const:
             variable.constant = evaluate(variable.initializer)
+        if variable.storage is Storage.STATIC or variable.constant is not None:
+            check_overflow(checker, variable.initializer)
     elif "extern" in variable.modifiers:
         checker.report_at(rules.IGNORED_INITIALIZER, name, "'extern' variable has an initializer")
     elif not (

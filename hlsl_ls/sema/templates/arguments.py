@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.lookup import names_type
-from hlsl_ls.sema.declarations.modifiers import modifiers_of_typedef
 from hlsl_ls.sema.declarations.type_names import with_dimensions
 from hlsl_ls.sema.expressions import check_integer
 from hlsl_ls.sema.scope import Scope
-from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter, Variable
+from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter
+from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import (
     BOOL,
     DEPENDENT,
     ERROR,
     INT,
-    ConstType,
     EnumType,
     NumericType,
     ObjectType,
+    QualifiedType,
     ScalarKind,
     ScalarType,
     TemplateArgument,
@@ -55,6 +56,9 @@ def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> Templat
         base = base.base
     if isinstance(base, nodes.Name):
         found = checker.find(base)
+        if dimensions and qualifiers_of(checker, base).is_reference:
+            checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, node, "there are no arrays of references")
+            return ERROR
         if not found or names_type(found[0]):
             return with_dimensions(checker, checker.named_type(base), dimensions, node)
         if isinstance(found[0], TemplateParameter) and not dimensions:
@@ -67,24 +71,14 @@ def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> Templat
 def argument_for(
     checker: Checker, parameter: nodes.TemplateParameter | None, node: nodes.TemplateArgument
 ) -> TemplateArgument:
-    """Like `evaluate_argument`, but keeps `const`, and a template template parameter takes a bare name."""
+    """Like `evaluate_argument`, but keeps qualifiers, and a template template parameter takes a bare name."""
     if parameter is not None and parameter.parameters is not None and isinstance(node, nodes.Name):
         for symbol in checker.find(node):
             if isinstance(symbol, Template | BuiltinTemplate):
                 checker.use(node.start, node.end, symbol)
                 return TemplateName.of(symbol)
     argument = evaluate_argument(checker, node)
-    if isinstance(argument, Type) and argument is not ERROR and _is_const(checker, node):
-        return ConstType.of(argument)
-    return argument
-
-
-def _is_const(checker: Checker, node: nodes.Node) -> bool:
-    if isinstance(node, nodes.TypeSpecifier):
-        return any(modifier.text == "const" for modifier in node.modifiers) or _is_const(checker, node.base)
-    if isinstance(node, nodes.Decltype) and isinstance(node.operand, nodes.Name):
-        return any(isinstance(symbol, Variable) and symbol.is_const for symbol in checker.find(node.operand))
-    return isinstance(node, nodes.Name) and "const" in modifiers_of_typedef(checker, node)
+    return QualifiedType.of(argument, *qualifiers_of(checker, node)) if isinstance(argument, Type) else argument
 
 
 def bound_scope(template: Template, arguments: Sequence[TemplateArgument]) -> Scope:

@@ -18,7 +18,16 @@ from hlsl_ls.sema.templates.deduction import deduce_arguments, explicit_speciali
 from hlsl_ls.sema.templates.instances import declared_name, is_definition, primary_of, written_arguments
 from hlsl_ls.sema.templates.matching import all_equivalent, equivalent, is_opaque
 from hlsl_ls.sema.templates.resemblance import are_written_alike
-from hlsl_ls.sema.types import ERROR, DependentType, EnumType, ScalarType, StructType, TemplateArgument, Type
+from hlsl_ls.sema.types import (
+    ERROR,
+    DependentType,
+    EnumType,
+    ScalarType,
+    StructType,
+    TemplateArgument,
+    Type,
+    spell_arguments,
+)
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -58,10 +67,15 @@ def declare_template(checker: Checker, node: nodes.Template) -> None:
 def _check_in_full(checker: Checker, node: nodes.Template, name: nodes.Name) -> None:
     """An explicit specialization of a class is an ordinary struct, whose methods are checked even if never called."""
     entered = checker.entered[-1] if checker.entered else None
-    if isinstance(entered, Template) and entered.node is node and is_definition(entered):
+    if isinstance(entered, Template) and entered.node is node and _has_members(entered):
         used = len(checker.uses)
         _instantiate_explicitly(checker, node.declaration, name)
         del checker.uses[used:]
+
+
+def _has_members(template: Template) -> bool:
+    struct = template.pattern.type if isinstance(template.pattern, TypeName) else None
+    return isinstance(struct, StructType) and bool(struct.members)
 
 
 def _depends_on_parameters(node: nodes.Template, name: nodes.Name) -> bool:
@@ -206,7 +220,9 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
         checker.report_at(rules.INVALID_TEMPLATE, name, "this specializes nothing; leave out the arguments")
         return
     template.specializes, template.specialized_for = primary_of(found[0]), arguments
-    for other in (*checker.table(name.text), *template.scope.symbols.get(name.text, ())):
+    if not template.parameters:
+        template.name += spell_arguments(arguments)
+    for other in (*checker.table(template.name), *template.scope.symbols.get(template.name, ())):
         if (
             isinstance(other, Template)
             and other.specializes is template.specializes
@@ -217,7 +233,7 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
             report_redefinition(checker, template, name, other)
             return
     if name.qualifier is None and template.scope.owner is not None:
-        template.scope.symbols.setdefault(name.text, []).append(template)
+        template.scope.symbols.setdefault(template.name, []).append(template)
     else:
         checker.publish(template)
     checker.activity.current.clear()

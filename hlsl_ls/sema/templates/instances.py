@@ -93,7 +93,7 @@ def _is_current(checker: Checker, instantiation: Instantiation) -> bool:
     if instantiation not in current:
         current[instantiation] = True
         family = instantiation.family
-        choices = _choices(checker, family.template)
+        choices = _choices(checker, family)
         current[instantiation] = instantiation.source is None or (
             not instantiation.is_abandoned
             and (choices == instantiation.choices or _choose(checker, family, choices)[0] is instantiation.source)
@@ -102,11 +102,13 @@ def _is_current(checker: Checker, instantiation: Instantiation) -> bool:
     return current[instantiation]
 
 
-def _choices(checker: Checker, template: Template) -> list[Template]:
-    """The declarations and specializations of a class or variable template."""
+def _choices(checker: Checker, family: Family) -> list[Template]:
+    """The declarations of a class or variable template, and the specializations that may apply."""
+    template = family.template
     if isinstance(template.pattern, Function | Typedef):
         return []
-    symbols = [*checker.table(template.name), *template.scope.symbols.get(template.name, ())]
+    names = (template.name, template.name + spell_arguments(family.arguments))
+    symbols = [each for name in names for each in (*checker.table(name), *template.scope.symbols.get(name, ()))]
     first = template.first
     return [each for each in symbols if isinstance(each, Template) and first in (each.first, each.specializes)]
 
@@ -198,7 +200,7 @@ def _define_class(checker: Checker, struct: StructType, instantiation: Instantia
             struct.is_complete = struct.has_unknown_base = True
             _give_up(checker, instantiation)
             return
-        choices = _choices(checker, instantiation.family.template)
+        choices = _choices(checker, instantiation.family)
         source, bound = _choose(checker, instantiation.family, choices)
         node = source.node.declaration
         if (
@@ -286,7 +288,7 @@ def instance_of(checker: Checker, template: Template, arguments: Arguments) -> I
             if not is_allowed:
                 _give_up(checker, instantiation)
                 return instantiation
-            choices = _choices(checker, template)
+            choices = _choices(checker, instantiation.family)
             source, bound = _choose(checker, instantiation.family, choices)
             with _building(checker, instantiation, source, bound, choices) as visitor:
                 instantiation.symbol = _declare_instance(visitor, source, arguments)

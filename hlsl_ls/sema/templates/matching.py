@@ -10,10 +10,10 @@ from hlsl_ls.sema.types import (
     ERROR,
     UNSIZED,
     ArrayType,
-    ConstType,
     DependentType,
     MatrixType,
     ObjectType,
+    QualifiedType,
     StructType,
     TemplateArgument,
     TemplateName,
@@ -28,7 +28,7 @@ def _take_apart(value: TemplateArgument) -> tuple[object, tuple[TemplateArgument
     """The `shape` and `arguments` that it would have as a DependentType."""
     if isinstance(value, DependentType):
         return value.shape, value.arguments
-    if isinstance(value, ConstType):
+    if isinstance(value, QualifiedType) and not value.is_reference:
         return "const", (value.inner,)
     if isinstance(value, VectorType):
         return "vector", (value.scalar, value.count)
@@ -88,6 +88,8 @@ def unify(pattern: TemplateArgument, actual: TemplateArgument, bindings: Binding
         bound = bindings.setdefault(pattern.shape, actual)
         return bound is actual or equivalent(bound, actual)
     shape, parts = _take_apart(actual)
+    if pattern.shape == "array" and shape == "const" and isinstance(array := parts[0], ArrayType):
+        shape, parts = "array", (QualifiedType.of(array.element, True), *_take_apart(array)[1][1:])
     if pattern.shape == "applied" and (template := template_with_shape(shape)):
         shape, parts = "applied", (TemplateName.of(template), *parts)
     return shape == pattern.shape and unify_all(pattern.arguments, parts, bindings)
