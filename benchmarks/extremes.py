@@ -61,6 +61,8 @@ EXCESSIVE = {
     "constant doubling": shader(
         "return c999;", doubling("static const uint c0 = 1;", "static const uint c{this} = c{last} + c{last};", 999)
     ),
+    "constant size": "static float a[((int[1000000])2)[0]];",
+    "large constants": "".join(f"static const float a{n}[1000000] = (float[1000000])1;" for n in range(5000)),
     "unrolling": shader(
         "[unroll] for (int i = 0; i < 1000; ++i) [unroll] for (int j = 0; j < 1000; ++j) x = sin(x); return x;"
     ),

@@ -114,7 +114,7 @@ def _is_flag(word: str, directory: str) -> bool:
     """`/T` is a flag, and `/tmp/a.hlsl` a file."""
     if word.startswith("/"):
         is_path = re.fullmatch(r"/[^=]*\.\w+", word) and not word.startswith(("/Fo", "/Fh", "/Fc", "/Fd"))
-        return not is_path and not os.path.isfile(os.path.join(directory, word))
+        return not is_path and not os.path.exists(os.path.join(directory, word))
     return word.startswith("-") and word != "-"
 
 

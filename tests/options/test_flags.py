@@ -36,3 +36,7 @@ def test_other_flags_are_passed_over_with_their_values():
 def test_a_bad_value_is_named(words):
     (problem,) = parse_flags(words, ROOT).problems
     assert words[-1] in problem
+
+
+def test_an_absolute_folder_is_no_flag(tmp_path):
+    assert parse_flags([str(tmp_path)], ROOT).inputs == [str(tmp_path)]
