@@ -58,17 +58,18 @@ def _ambiguous(context: Context, node: nodes.Ambiguous) -> Expression:
 def _is_method_template(context: Context, node: nodes.Member) -> bool:
     """Looks at the object's type, and takes back what that recorded: the object is checked again."""
     name = node.name
+    first = name.arguments[0] if name.arguments else None
+    if isinstance(first, nodes.Name) and context.is_type_or_template(first):
+        return True
+    is_swizzle = not isinstance(swizzles.select(vector_of(FLOAT, 4), name.text), str)
     if not _is_plain(node.base):
-        return isinstance(swizzles.select(vector_of(FLOAT, 4), name.text), str)
+        return not is_swizzle
     diagnostics, uses = len(context.diagnostics), len(context.uses)
     owner = access.opened(context, check_unevaluated(context, node.base)).type
     del context.diagnostics[diagnostics:], context.uses[uses:]
     if isinstance(owner, StructType) and (found := owner.find(name.text)):
         return any(isinstance(symbol, Template) for symbol in found)
-    if isinstance(owner, NumericType):
-        return False
-    first = name.arguments[0] if name.arguments else None
-    return not owner.is_unknown or (isinstance(first, nodes.Name) and context.is_type_or_template(first))
+    return not (is_swizzle or isinstance(owner, NumericType))
 
 
 def _is_plain(node: nodes.Node) -> bool:

@@ -30,7 +30,7 @@ from hlsl_ls.sema.expressions.literals import as_characters, settle
 from hlsl_ls.sema.expressions.ranking import conversion_cost
 from hlsl_ls.sema.symbols import Function, Parameter, Storage, Symbol, Template
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import BOOL, NumericType, TemplateArgument, Type, same_type
+from hlsl_ls.sema.types import BOOL, ArrayType, NumericType, TemplateArgument, Type, same_type
 from hlsl_ls.syntax import nodes
 
 _LISTED_OVERLOADS: Final = 4
@@ -141,7 +141,11 @@ def candidates(context: Context, site: CallSite, overloads: Sequence[Symbol]) ->
 
 def _instance(context: Context, site: CallSite, symbol: Symbol) -> Function | str:
     if isinstance(symbol, Template):
-        return context.deduce(symbol, site.explicit or (), [argument.type for argument in site.arguments], *site.at)
+        given = [argument.type for argument in site.arguments]
+        instance = context.deduce(symbol, site.explicit or (), given, *site.at)
+        if isinstance(instance, Function) and isinstance(instance.return_type, ArrayType):
+            return f"a function template cannot return the array '{instance.return_type}'"
+        return instance
     if isinstance(symbol, Function) and site.explicit is None:
         return symbol
     return "it is not a function template"
@@ -219,8 +223,9 @@ def _best(context: Context, site: CallSite, viable: list[Function]) -> list[Func
     costs = [_cost(function, site.arguments) for function in viable]
     lowest = min(costs)
     best = [function for function, cost in zip(viable, costs, strict=True) if cost == lowest]
-    # DXC breaks no ties. But an instance's body sees later overloads here that it would not see there.
-    if len(best) > 1 and context.function is not None and context.function.is_instance:
+    # DXC breaks ties only between operators. But an instance's body sees later overloads here that it would not there.
+    in_instance = context.function is not None and context.function.is_instance
+    if len(best) > 1 and (in_instance or site.name.startswith("operator")):
         best = [function for function in best if function.template is None] or _most_specialized(context, best)
     return best
 

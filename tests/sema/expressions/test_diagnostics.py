@@ -337,3 +337,21 @@ def test_constant_evaluation_is_limited():
     static const int large[1000000] = (int[1000000])2;
     static float b[((int[1025])2)[0]];  // error: [constant-limit]
     int f(int i) { return small[i] + large[i]; }""")
+
+
+def test_templates_beside_plain_overloads():
+    check("""
+    float sum(float a[2])[2];
+    template <typename T> T sum(T a) { return a; }
+    struct S {
+        float operator+(float x);
+        template <typename T> int2 operator+(T x) { return 0; }
+        float add(float x);
+        template <typename T> float add(T x) { return 0; }
+    };
+    void f(float a[2], int b[2], S s) {
+        a = sum(a);
+        b = sum(b);                     // error: [no-matching-overload]
+        a[0] = s + a[1];
+        s.add(a[0]);                    // error: [ambiguous-call]
+    }""")
