@@ -108,8 +108,10 @@ def restart_point(text: str, offset: int) -> int:
     start = logical_line_start(text, offset)
     opening = text.rfind("/*", 0, start)
     while opening >= 0 and text.find("*/", opening + 2, start) < 0:
-        start = logical_line_start(text, opening)
-        opening = text.rfind("/*", 0, start)
+        # Banners such as `//****` are common, and open nothing.
+        if not text.endswith("/", 0, opening) or text.endswith("*/", 0, opening):
+            start = logical_line_start(text, opening)
+        opening = text.rfind("/*", 0, min(start, opening))
     if offset - start > _LONG_LINE and not _STARTS_LONG_TOKEN.search(text, start, offset):
         return max(start, *(text.rfind(separator, start, offset - 1) for separator in " ,"))
     return start

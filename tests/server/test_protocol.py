@@ -208,6 +208,19 @@ def test_the_index_reports_its_progress_and_follows_files(wire, tmp_path):
     assert [symbol["name"] for symbol in wire.result("workspace/symbol", {"query": "s"})] == ["second"]
 
 
+def test_with_no_watcher_a_save_notices_new_files(wire, tmp_path):
+    main, text = tmp_path / "main.hlsl", '#include "a.hlsli"\nstatic int i = A + B;'
+    main.write_text(text)
+    wire.initialize(tmp_path)
+    wire.open(main.as_uri(), text)
+    assert wire.diagnostics(main.as_uri())
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "a.hlsli").write_text("#define A 1")
+    (tmp_path / "shadertoolsconfig.json").write_text('{"hlsl.preprocessorDefinitions": {"B": 1}}')
+    wire.notify("textDocument/didSave", textDocument={"uri": main.as_uri()})
+    assert wire.diagnostics(main.as_uri()) == []
+
+
 def test_a_wrong_setting_gets_a_message_and_the_rest_apply(wire):
     wire.initialize(initializationOptions={"hlsl": {"hover": {"preview": 3}}, "hlsl.preprocessorDefinitions": {"A": 1}})
     assert "hlsl.hover.preview must be one of" in wire.notified("window/showMessage")["message"]

@@ -38,6 +38,7 @@ def _encoded_tokens(session: Session, uri: str, span: lsp.Range | None = None) -
     data: list[int] = []
     previous_line = previous_column = previous_end = 0
     for start in sorted(tokens):
+        session.workspace.poll()
         end, kind, traits = tokens[start]
         if previous_end <= start < min(end, last) and end > first:
             line, column = file.position(start, encoding)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types as lsp
 
+from hlsl_ls.diagnostics.rule import Severity
 from hlsl_ls.server.routes import Pace, notification, request
 from hlsl_ls.server.session import Session
 
@@ -31,9 +32,12 @@ def changed(session: Session, params: lsp.DidChangeTextDocumentParams) -> None:
 @notification(lsp.TEXT_DOCUMENT_DID_SAVE)
 def saved(session: Session, params: lsp.DidSaveTextDocumentParams) -> None:
     if document := session.document(params.text_document.uri):
-        session.workspace.project.file_changed(document.path, not document.is_on_disk)
+        # With no file watcher, a save is the moment to notice the files that may have been added to mend an error.
+        has_errors = any(report.severity is Severity.ERROR for report in session.publisher.reports(document.path))
+        has_new_files = not document.is_on_disk or (has_errors and not session.client.watches_files)
+        session.workspace.project.file_changed(document.path, has_new_files)
         document.is_on_disk = document.wants_lowering = True
-        session.reconsider_everything()  # With no file watcher, this is the best moment to notice other changes.
+        session.reconsider_everything()
 
 
 @notification(lsp.TEXT_DOCUMENT_DID_CLOSE)
