@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from hlsl_ls.codegen.addresses import Address
 from hlsl_ls.codegen.usage import is_cheap
+from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import FALSE, TRUE, Block, Constant, Value
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.types import ObjectType
@@ -56,8 +58,13 @@ def _needs_no_branch(emitter: FunctionEmitter, arm: tree.Expression) -> bool:
 
 
 def to_arms(emitter: FunctionEmitter, node: tree.Conditional, emit: Callable[[tree.Expression], None]) -> None:
+    _branch_on(emitter, emitter.value(node.condition), node, emit)
+
+
+def _branch_on(
+    emitter: FunctionEmitter, condition: Value, node: tree.Conditional, emit: Callable[[tree.Expression], None]
+) -> None:
     builder = emitter.builder
-    condition = emitter.value(node.condition)
     if isinstance(condition, Constant):
         emit(node.then if condition.value else node.otherwise)
         return
@@ -70,3 +77,24 @@ def to_arms(emitter: FunctionEmitter, node: tree.Conditional, emit: Callable[[tr
         emitter.at(node)
         builder.jump(end)
     builder.enter(end)
+
+
+class EitherVariable(Address):
+    """The target of `(c ? a : b) = x`, which HLSL 202x allows."""
+
+    __slots__ = ("arms", "condition", "node")
+
+    def __init__(self, emitter: FunctionEmitter, node: tree.Conditional) -> None:
+        if not is_cheap(node.then) or not is_cheap(node.otherwise):
+            raise Unsupported("an assignment to a choice between anything but variables and their fields")
+        self.type = node.type
+        self.node = node
+        self.condition = emitter.value(node.condition)
+        self.arms = {arm: emitter.locate(arm, True) for arm in (node.then, node.otherwise)}
+
+    def load(self, emitter: FunctionEmitter) -> Value:
+        then, otherwise = (address.load(emitter) for address in self.arms.values())
+        return emitter.builder.select(self.condition, then, otherwise)
+
+    def store(self, emitter: FunctionEmitter, value: Value) -> None:
+        _branch_on(emitter, self.condition, self.node, lambda arm: self.arms[arm].store(emitter, value))

@@ -143,6 +143,10 @@ def _locate_conversion(emitter: FunctionEmitter, node: tree.Convert, for_writing
     return _materialize(emitter, node)
 
 
+def _locate_conditional(emitter: FunctionEmitter, node: tree.Conditional, for_writing: bool) -> Address:
+    return branching.EitherVariable(emitter, node) if for_writing and node.access else _materialize(emitter, node)
+
+
 def _locate_comma(emitter: FunctionEmitter, node: tree.Comma, for_writing: bool) -> Address:
     evaluate(emitter, node.left)
     return locate(emitter, node.right, for_writing)
@@ -258,6 +262,7 @@ _LOCATORS: Final[dict[type, Callable[[FunctionEmitter, Any, bool], Address]]] = 
     tree.Contents: _locate_contents,
     tree.IntrinsicCall: _locate_intrinsic,
     tree.Convert: _locate_conversion,
+    tree.Conditional: _locate_conditional,
     tree.Comma: _locate_comma,
     tree.DefaultArgument: _locate_default,
 }

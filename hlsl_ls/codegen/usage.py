@@ -72,7 +72,14 @@ def written_roots(code: tree.Node, changes_this: Callable[[Function], bool]) -> 
             if node.receiver and (changes_this(node.function) if kind is tree.Call else node.intrinsic.name == _SETTER):
                 targets.append(node.receiver)
         pending += node.children()
-    return list(map(root_of, targets))
+    return [root for target in targets for root in _roots_of(target)]
+
+
+def _roots_of(target: tree.Expression) -> list[tree.Expression]:
+    root = root_of(target)
+    if isinstance(root, tree.Conditional):
+        return _roots_of(root.then) + _roots_of(root.otherwise)
+    return _roots_of(root.right) if isinstance(root, tree.Comma) else [root]
 
 
 def is_cheap(node: tree.Node, depth: int = 4) -> bool:

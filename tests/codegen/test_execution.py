@@ -108,3 +108,12 @@ def test_dxil_folds_to_the_same(name, flags):
     source = f"{source_of(name)}\nint main() : SV_Target {{ return test(1); }}"
     text = text_of(source, f"-T ps_6_0 {flags}", view=View.DXIL)
     assert re.findall(r"call void @dx.op.storeOutput.*, i32 (\S+)\)", text) == [str(PROGRAMS[name][2])], text
+
+
+def test_assignment_to_a_choice():
+    source = """
+        int test(int one) { int a = 1, b = 2; (one ? a : b) = 3; (a < b ? a : b) += 5; return a * 10 + b; }
+        int main() : SV_Target { return test(1); }
+        """
+    assert ask_llvm(text_of(source, "-T ps_6_0 -HV 202x", "test"), "_Z4testi") == 37
+    assert "i8 0, i32 37)" in text_of(source, "-T ps_6_0 -HV 202x", view=View.DXIL)

@@ -78,7 +78,7 @@ def test_recursion_has_a_view_but_no_dxil():
 
 
 def test_function_that_needs_its_caller_is_not_called_an_error():
-    refused = lower("float f(float x) { return EvaluateAttributeCentroid(x); }", function="f", view=View.DXIL)
+    refused = lower("float f(float x) { return EvaluateAttributeCentroid(x * x); }", function="f", view=View.DXIL)
     assert refused.reason.startswith("'f' has no DXIL apart from its callers")
 
 
