@@ -82,7 +82,7 @@ def _semantic_of(written: Sequence[nodes.Annotation], subject: Subject, context:
         kind = "local variable" if subject is Subject.LOCAL else "typedef"
         context.report(rules.MISPLACED_SEMANTIC, node.start, node.end, f"a {kind} cannot have a semantic")
         return None
-    if node.text == "VFACE":
+    if node.text == "VFACE" and (context.options.stage or "-Gec" not in context.options.switches):
         context.report(rules.IGNORED_ATTRIBUTE, node.start, node.end, "'VFACE' is ignored; use 'SV_IsFrontFace'")
     elif subject is Subject.FIELD and _names_integer(node, context):
         message = f"'{node.text}' is read as a semantic; for a bit-field, write '({node.text})'"

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries import rays, root_signatures, signature_rules, stage_rules, tessellation, vulkan, work_graphs
+from hlsl_ls.sema.entries.contents import contained_resources
 from hlsl_ls.sema.entries.model import RAY_STAGES, Entry
 from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.symbols import Function
 
 _TESSELLATION = (Stage.HULL, Stage.DOMAIN)
 
@@ -26,6 +28,8 @@ def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     options = program.options
     declared = list(check_declared(entry, program, is_compiled=True))
     yield from declared
+    if options.stage is None and takes_uniforms(entry.function):
+        return
     yield from signature_rules.check_meanings(entry, options)
     yield from signature_rules.check_portability(entry, options)
     if entry.stage in _TESSELLATION:
@@ -36,6 +40,14 @@ def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
         yield from vulkan.check_entry(entry)
     elif not any(map(is_error, declared)):
         yield from _check_for_dxil(entry, program)
+
+
+def takes_uniforms(function: Function) -> bool:
+    """DXC allows no such entry, but with no target the compiler may be that of effects or of Unity, which do."""
+    return any(
+        ("uniform" in parameter.modifiers and not parameter.annotations.semantic) or contained_resources(parameter.type)
+        for parameter in function.parameters
+    )
 
 
 def is_error(diagnostic: Diagnostic) -> bool:

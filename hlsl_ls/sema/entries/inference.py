@@ -14,7 +14,7 @@ from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.annotations import NO_ANNOTATIONS
 from hlsl_ls.sema.entries.building import build_entry, outputs_tess_factor
 from hlsl_ls.sema.entries.contents import contained_fields
-from hlsl_ls.sema.entries.entry_rules import check_compiled, is_error
+from hlsl_ls.sema.entries.entry_rules import check_compiled, is_error, takes_uniforms
 from hlsl_ls.sema.entries.flatten import roles_of
 from hlsl_ls.sema.entries.model import Entry, Role
 from hlsl_ls.sema.entries.signature_rules import check_meanings, system_name
@@ -75,7 +75,7 @@ def infer_entries(program: Program, functions: Iterable[Function], *, has_others
     guesses = [
         guess_stage(program, function)
         for function in functions
-        if _has_interface(function) and not _takes_uniforms(function) and not outputs_tess_factor(program, function)
+        if _has_interface(function) and not takes_uniforms(function) and not outputs_tess_factor(program, function)
     ]
     has_others = has_others or any(implied_stage(entry.function) or _is_main(entry.function) for entry in guesses)
     entries = []
@@ -138,11 +138,6 @@ def _has_interface(function: Function) -> bool:
         if parameter.annotations.semantic or _carries_semantics(parameter.type):
             return True
     return function.name == "main" or _carries_semantics(function.return_type)
-
-
-def _takes_uniforms(function: Function) -> bool:
-    """Only an effect's technique can give such a parameter its value."""
-    return any("uniform" in each.modifiers and not each.annotations.semantic for each in function.parameters)
 
 
 def _carries_semantics(type_: Type) -> bool:

@@ -84,6 +84,10 @@ def test_an_edit_summarizes_only_the_changed_body(monkeypatch):
     assert (found.rule.code, len(summarized)) == ("recursion", 1)
 
 
+def outcome(unit):
+    return [(each.rule.code, each.location.start, [at.start for at, _ in each.notes]) for each in reports(unit)]
+
+
 def test_edits_give_what_a_fresh_analysis_gives():
     random, engine = Random(1), Engine()
     bodies = ["", "a();", "b();", "c();", " a(); c();", "Barrier(GROUP_SHARED_MEMORY, 0);"]
@@ -93,13 +97,7 @@ def test_edits_give_what_a_fresh_analysis_gives():
         name = random.choice(list(parts))
         parts[name] = random.choice(["", "static int x;"] if name == "extra" else bodies)
         source = "void b(); void c(); {extra} void a() {{{a}}} void b() {{{b}}} void c() {{{c}}} void main() {{{m}}}"
-        found = [
-            [
-                (report.rule.code, report.location.start, [at.start for at, _ in report.notes])
-                for report in reports(unit)
-            ]
-            for unit in (analyse(source.format(**parts), "-T ps_6_8", each) for each in (engine, Engine()))
-        ]
+        found = [outcome(analyse(source.format(**parts), "-T ps_6_8", each)) for each in (engine, Engine())]
         assert found[0] == found[1]
         outcomes.update(code for code, _, _ in found[0])
     assert outcomes >= {"recursion", "invalid-barrier"}

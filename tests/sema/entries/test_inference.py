@@ -76,3 +76,9 @@ def test_a_lone_header_may_hold_the_body_of_someone_elses_entry():
 
 def test_payloads_need_no_qualifiers_when_the_shader_model_is_only_a_default():
     check('struct P { float t; }; [shader("miss")] void m(inout P p) {}', "")
+
+
+def test_a_kernel_may_take_resources_unless_dxc_is_the_target():
+    source = "[numthreads(1, 1, 1)] void main(RWBuffer<float> data) {}"
+    assert check_program(hinted(source, entry_hints=(("main", Stage.COMPUTE),))) == []
+    check(source + " // error: [invalid-entry-parameter]", "-T cs_6_0")
