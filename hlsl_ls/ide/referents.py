@@ -147,8 +147,9 @@ def _by_position(snapshot: Snapshot, word: Location) -> Referent | None:
     """For a word that Sema recorded nothing about."""
     spot = spot_at(snapshot.text, word.start)
     referent = _in_spot(spot, word) or _after_macros(snapshot, word)
-    if referent is None and word.text in vocabulary.KEYWORDS and spot.kind is not Kind.MEMBER:
-        return Keyword(word.text, vocabulary.KEYWORDS[word.text])
+    known = vocabulary.INDEXERS if spot.kind is Kind.MEMBER else vocabulary.KEYWORDS
+    if referent is None and word.text in known:
+        return Keyword(word.text, known[word.text])
     return referent or _looked_up(snapshot, spot, word) or _macro_argument(snapshot, word)
 
 

@@ -53,6 +53,7 @@ GLOBAL_KEYWORDS: Final = {
 COMMON_KEYWORDS: Final = {
     "_Static_assert": "Rejects the shader unless a constant condition holds.",
     "__decltype": "The type of an expression, which is not evaluated.",
+    "auto": "The type of the initializer.",
     "class": "Declares a struct. Its members are public.",
     "column_major": "The matrix is stored column by column. This is the default.",
     "const": "Cannot be assigned to.",
@@ -116,6 +117,11 @@ PRAGMAS: Final = {
     "once": "Reads this file only the first time that it is included.",
     "pack_matrix": "Sets the default orientation of the matrices that follow.",
     "dxc": "`#pragma dxc diagnostic` turns warnings on and off.",
+}
+
+INDEXERS: Final = {
+    "mips": "`mips[level][position]` reads a texel of one mip level.",
+    "sample": "`sample[index][position]` reads one sample of a texel.",
 }
 
 PAYLOAD_STAGES: Final = ("caller", "anyhit", "closesthit", "miss")

@@ -14,7 +14,7 @@ from hlsl_ls.server.scheduler import Interrupted, Priority
 if TYPE_CHECKING:
     from hlsl_ls.server.session import Session
 
-# A request that needs the index lends it this long, which is enough for a small workspace, and then takes it as it is.
+# A request that needs the index lends it this much CPU time, enough for a small workspace, then takes it as it is.
 _CATCH_UP_SECONDS = 0.2
 _PROGRESS_TOKEN = "hlsl-ls/index"
 
@@ -56,10 +56,10 @@ class Indexer:
         return self._index
 
     def _catch_up(self) -> None:
-        engine, deadline = self._session.workspace.engine, time.monotonic() + _CATCH_UP_SECONDS
+        engine, deadline = self._session.workspace.engine, time.process_time() + _CATCH_UP_SECONDS
 
         def stop_when_late() -> None:
-            if time.monotonic() > deadline:
+            if time.process_time() > deadline:
                 raise Interrupted
 
         usual, engine.poll = engine.poll, stop_when_late  # The walk of the workspace polls, and resumes later.

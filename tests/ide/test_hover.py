@@ -64,6 +64,7 @@ def test_declarations_and_types(shown, source, first_line):
         ("#define SQUARE(x) ((x) * (x))\nint i = SQU$0ARE(1 + 2);", "Expands to:\n\n((1 + 2) * (1 + 2))"),
         ("#ifdef MISS$0ING\n#endif", "No such macro"),
         ("Texture2D<float2> t; float2 f() { return t.Lo$0ad(0); }", "float2 Texture2D<float2>::Load(int3 "),
+        ("Texture2D t; float4 f() { return t.mi$0ps[0][uint2(0, 0)]; }", "one mip level"),
         ("Text$0ure2D t;", "class Texture2D"),
     ],
 )

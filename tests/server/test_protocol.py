@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from hlsl_ls.ide import navigation
 from hlsl_ls.server.handlers import load_features, previews
 from hlsl_ls.server.routes import REQUESTS
 from tests.server.wire import PATIENCE, Wire, at
@@ -110,23 +111,25 @@ def test_work_that_has_started_is_stopped(wire, monkeypatch, interruption, code)
 
 def test_an_unprompted_request_yields_to_completion_and_lapses_on_an_edit(wire, monkeypatch):
     may_go_on = threading.Event()
-    monkeypatch.setattr(previews, "hover", lambda *_: may_go_on.wait(PATIENCE) and None)
+    monkeypatch.setattr(navigation, "definition", lambda *_: may_go_on.wait(PATIENCE) and [])
     wire.initialize()
     wire.open(URI, "int a;")
+    wire.diagnostics(URI)
     wire.send(
-        {"id": "busy", "method": "textDocument/hover", "params": at(URI, 0, 4)},
+        {"id": "busy", "method": "textDocument/definition", "params": at(URI, 0, 4)},
         {"id": "stale", "method": "textDocument/documentSymbol", "params": DOCUMENT},
     )
     wire.change(URI, 2, {"text": "int b;"})
     wire.send(
         {"id": "symbols", "method": "textDocument/documentSymbol", "params": DOCUMENT},
         {"id": "completion", "method": "textDocument/completion", "params": at(URI, 0, 4)},
+        {"id": "last", "method": "no/such"},
     )
-    while "completion" not in wire.connection.cancelled:
+    while "last" not in wire.connection.cancelled:  # Until the reader has queued all before it.
         may_go_on.wait(0.001)
     may_go_on.set()
     assert [symbol["name"] for symbol in wire.reply_to("symbols")["result"]] == ["b"]
-    assert error_code(wire.reply_to("stale")) == -32801
+    assert [error_code(wire.reply_to(each)) for each in ("stale", "last")] == [-32801, -32601]
     assert [each.get("id") or each["params"]["version"] for each in wire.seen] == ["busy", "completion", 2]
 
 

@@ -12,6 +12,7 @@ from hlsl_ls.ide.referents import Components, Keyword
 from hlsl_ls.ide.snapshot import Snapshot, typed_roots
 from hlsl_ls.ide.spelling import Category, element_spelling
 from hlsl_ls.ide.spots import Spot
+from hlsl_ls.ide.vocabulary import INDEXERS
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.declarations import lookup
 from hlsl_ls.sema.declarations.checker import Checker
@@ -37,7 +38,7 @@ def members(snapshot: Snapshot, offset: int, spot: Spot, word: str) -> list[Item
     methods = ([Intrinsics(catalog.find_methods(record, name))] for name in catalog.method_names(record))
     items = symbol_items(methods, Rank.MEMBER, snapshot.options, element_spelling(type_))
     if record.indexer:
-        doc = Keyword(f"{record.indexer}[index][position]", "Reads a texel of one mip level or sample.")
+        doc = Keyword(record.indexer, INDEXERS[record.indexer])
         items.append(Item(record.indexer, Category.FIELD, Rank.MEMBER, subject=doc))
     return items
 
