@@ -9,7 +9,6 @@ from hlsl_ls.builtins.records import Category
 from hlsl_ls.builtins.semantics import Point
 from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, INVALID_VULKAN_LOCATION
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
-from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.buffers import loose_uniforms
 from hlsl_ls.sema.entries.contents import contained_fields, contained_resources, contained_types
 from hlsl_ls.sema.entries.model import Element, Entry
@@ -115,13 +114,8 @@ def _check_specialization_constant(variable: Variable) -> Iterator[Diagnostic]:
         yield _invalid(variable, f"a specialization constant cannot be of type '{variable.type}'")
     elif initializer is None:
         yield _invalid(variable, "a specialization constant needs a default value")
-    elif not _is_literal(initializer) and not is_undecided(initializer):
-        yield _invalid(variable, "the default value of a specialization constant must be a literal")
-
-
-def _is_literal(initializer: tree.Expression) -> bool:
-    has_arithmetic = any(isinstance(node, tree.Binary) for node in tree.walk(initializer))
-    return evaluate(initializer) is not None and not has_arithmetic
+    elif evaluate(initializer) is None and not is_undecided(initializer):
+        yield _invalid(variable, "the default value of a specialization constant must be a constant")
 
 
 def _check_uniform(variable: Variable) -> Iterator[Diagnostic]:

@@ -37,8 +37,8 @@ def test_globals():
         [[vk::push_constant]] S second;               // error: [invalid-vulkan-declaration]
         [[vk::binding(0)]] float loose;               // error: [invalid-vulkan-declaration]
         Mixed mixed;                                  // error: [invalid-vulkan-declaration]
-        [[vk::constant_id(0)]] const int good = -1;
-        [[vk::constant_id(1)]] const int sum = 1 + 2; // error: [invalid-vulkan-declaration]
+        [[vk::constant_id(0)]] const int good = 1 - 2;
+        [[vk::constant_id(1)]] const int copy = good; // error: [invalid-vulkan-declaration]
         [[vk::constant_id(2)]] const int none;        // error: [invalid-vulkan-declaration]
         cbuffer C { int2x2 m; }                       // error: [invalid-vulkan-declaration]
         cbuffer D { row_major int2x2 n; }
