@@ -120,7 +120,7 @@ def _annotates(code: str, start: int) -> bool:
 def _recovered_item(raw: str, code: str, start: int, may_resume: bool) -> Item:
     opening = code.find("{", start)
     if opening < 0 or code.count("{", start) == code.count("}", start):
-        return Item(Kind.DECLARATION, PieceText(raw, start, len(code)))
+        return Item(Kind.DECLARATION, PieceText(raw, start, len(code.rstrip())))
     resumption = _RESUMPTION.search(code, opening) if may_resume else None
     end = len(code[: resumption.end() if resumption else None].rstrip())
     missing = code.count("{", start, end) - code.count("}", start, end)

@@ -36,13 +36,17 @@ SWITCHES: Final = frozenset(
     {"-Gis", "-Ges", "-Gec", "-Od", "-no-warnings", "-pack-optimized", "-res-may-alias", "-fvk-invert-y", "-Vd"}
 )
 _ALIASES: Final = {"w": "no-warnings", "O0": "Od", "target": "triple"}
-# Flags whose value may be joined to them, or follow. The longest come first, as "HV" must not be read as "H".
-_OURS: Final = ("rootsig-define", "fspv-target-env", "hlsl-entry", "compiler", "include", "triple", "std", "HV", "FI")
-_OURS_SHORT: Final = ("T", "E", "D", "U", "I", "W")
+# Flags whose value follows, or comes after `=`; and those whose value may also be joined to them.
+_LONG_FLAGS: Final = frozenset(
+    {"rootsig-define", "fspv-target-env", "hlsl-entry", "compiler", "include", "triple", "std", "denorm"}
+    | {"auto-binding-space"}
+)
+_SHORT_FLAGS: Final = ("HV", "FI", "T", "E", "D", "U", "I", "W")
+_CHOICES: Final = {"compiler": ("default", "dxc", "clang"), "denorm": ("any", "ftz", "preserve")}
 # How many words follow each flag that we pass over.
 _PASSED_OVER: Final = {
     **dict.fromkeys(("Fo", "Fc", "Fh", "Fe", "Fd", "Fi", "Fre", "Frs", "Fsh", "Vn", "MF", "o", "x", "Xclang"), 1),
-    **dict.fromkeys(("denorm", "exports", "validator-version", "auto-binding-space", "default-linkage"), 1),
+    **dict.fromkeys(("exports", "validator-version", "default-linkage"), 1),
     **dict.fromkeys(("force-rootsig-ver", "setrootsignature", "encoding", "binding-table-define", "setprivate"), 1),
     **dict.fromkeys(("fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift", "fvk-bind-globals"), 2),
     **dict.fromkeys(("fvk-bind-resource-heap", "fvk-bind-sampler-heap", "fvk-bind-counter-heap"), 2),
@@ -103,10 +107,14 @@ def _fields(flag: str, value: str, options: Options, directory: str) -> dict[str
             if value.removeprefix("hlsl") not in _LANGUAGE_VERSIONS:
                 raise ValueError(f"'{value}' is no HLSL version; there are {', '.join(_LANGUAGE_VERSIONS)}")
             return {"language_version": _LANGUAGE_VERSIONS[value.removeprefix("hlsl")]}
-        case "compiler":
-            if value not in ("default", "dxc", "clang"):
-                raise ValueError(f"'{value}' is no compiler; there are default, dxc and clang")
-            return {"compiler": value}
+        case "compiler" | "denorm":
+            if value not in _CHOICES[flag]:
+                raise ValueError(f"'{value}' is no value of -{flag}; there are {', '.join(_CHOICES[flag])}")
+            return {flag: value}
+        case "auto-binding-space":
+            if not re.fullmatch(r"[0-9]{1,10}", value):
+                raise ValueError(f"'{value}' is no register space")
+            return {"auto_binding_space": int(value)}
     return {"root_signature_macro" if flag == "rootsig-define" else "vulkan_environment": value}
 
 
@@ -141,10 +149,10 @@ def parse_flags(words: Sequence[str], directory: str, base: Options | None = Non
         elif name in _PASSED_OVER:
             del pending[max(0, len(pending) - (0 if equals else _PASSED_OVER[name])) :]
         elif not fields:
-            flag = name if name in _OURS else next(filter(text.startswith, ("HV", "FI", *_OURS_SHORT)), None)
+            flag = name if name in _LONG_FLAGS else next(filter(text.startswith, _SHORT_FLAGS), None)
             if flag is None:
                 continue
-            value = tail if name in _OURS else text[len(flag) :]
+            value = tail if name in _LONG_FLAGS or name in ("HV", "FI") else text[len(flag) :]
             if not value and not pending:
                 problems.append(f"{word} needs a value")
                 continue

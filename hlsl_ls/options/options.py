@@ -34,6 +34,8 @@ class Options(NamedTuple):
     # A Clang triple sets "clang".
     compiler: Compiler = "default"
     all_resources_bound: bool = False
+    auto_binding_space: int | None = None
+    denorm: Literal["any", "ftz", "preserve"] = "any"
     payload_qualifiers: bool | None = None
     root_signature_macro: str | None = None
     # The remaining flags that change verdicts or code, in the spelling of `flags.SWITCHES`, such as "-Gis".

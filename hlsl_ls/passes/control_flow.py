@@ -115,12 +115,22 @@ def _absorb_successor(block: Block, predecessors: Predecessors, replacements: di
     return True
 
 
+def _agree(phis: list[Instruction], first: Block, second: Block) -> bool:
+    return all(phi.operands[phi.extra.index(first)] is phi.operands[phi.extra.index(second)] for phi in phis)
+
+
 def _bypass(block: Block, predecessors: Predecessors) -> bool:
     """Let the predecessors of a block that only jumps go straight to its target."""
     jump = block.instructions[0]
     if jump.op != "br" or jump.operands or jump.detail or (target := jump.extra[0]) is block:
         return False
     sources, phis = predecessors[block], phis_of(target)
+    if len(sources) == 1 and set(sources[0].successors) == {block, target} and _agree(phis, block, sources[0]):
+        _forget_edge(block, target)
+        _jump(sources[0], target)
+        predecessors[target].remove(block)
+        del predecessors[block]
+        return True
     # A phi has one value for each predecessor, so it cannot tell two edges from one block apart.
     if not sources or (phis and any(target in one.successors or one.successors.count(block) > 1 for one in sources)):
         return False

@@ -134,14 +134,39 @@ def _compare(builder: Builder, op: str, type: Type, operands: list[Value], flags
         return TRUE if op[-2:] in ("eq", "le", "ge") else FALSE
     if not isinstance(right, Constant):
         return None
-    if op in ("icmp ult", "icmp uge") and not right.value:
-        return TRUE if op == "icmp uge" else FALSE
+    if op[0] == "i" and (verdict := _decided_by_range(op, left, right)):
+        return verdict
     # A value that is one of two constants compares as its condition does.
     condition, options = (left, [TRUE, FALSE]) if left.type is I1 else _two_values(left)
     if condition is None:
         return None
     if_true, if_false = (TRUE if arithmetic.compare(op, option, right) else FALSE for option in options)
     return builder.select(condition, if_true, if_false)
+
+
+def _upper_bound(value: Value) -> int:
+    """As an unsigned number."""
+    largest = (1 << value.type.bits) - 1
+    if not isinstance(value, Instruction):
+        return largest
+    if value.op == "zext":
+        return _upper_bound(value.operands[0])
+    if value.op in ("and", "urem", "lshr") and isinstance(right := value.operands[1], Constant) and right.value:
+        number: int = right.value
+        return (
+            number if value.op == "and" else number - 1 if value.op == "urem" else largest >> number % value.type.bits
+        )
+    return largest
+
+
+def _decided_by_range(op: str, left: Value, right: Constant) -> Constant | None:
+    highest = constant(left.type, _upper_bound(left))
+    if op in ("icmp eq", "icmp ne"):
+        return (TRUE if op == "icmp ne" else FALSE) if right.value > highest.value else None
+    if op[5] == "s" and highest.signed < 0:
+        return None
+    at_lowest, at_highest = (arithmetic.compare(op, end, right) for end in (constant(left.type, 0), highest))
+    return (TRUE if at_lowest else FALSE) if at_lowest == at_highest else None
 
 
 def _two_values(value: Value) -> tuple[Value | None, list[Constant]]:
