@@ -10,6 +10,8 @@ from hlsl_ls.sema.annotations import NO_ANNOTATIONS
 from hlsl_ls.sema.types import ERROR, DependentType, StructType, TemplateArgument, Type
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from hlsl_ls.builtins import records
     from hlsl_ls.sema.scope import Scope
     from hlsl_ls.sema.templates.cache import Family, Instantiation
@@ -289,6 +291,7 @@ class Template(Symbol):
     __slots__ = (
         "definitions",
         "instances",
+        "meanings",
         "node",
         "parameters",
         "pattern",
@@ -303,6 +306,8 @@ class Template(Symbol):
         super().__init__(name, place, scope.namespace)
         self.piece = place.piece
         self.node = node
+        # What the names in its head meant where it stands. Later declarations must not change that for an instance.
+        self.meanings: dict[object, Sequence[Symbol]] = {}
         self.scope = scope
         self.row_major = False
         self.parameters: tuple[TemplateParameter, ...] = ()

@@ -155,6 +155,17 @@ void later(S s) {}
 void last(int n) {}
 void f(S s) { by_struct(s); by_scalar(1.0.xx); unseen(1); }
 """,
+    "a later name does not change a template": """
+namespace sizes { static const int count = 1; }
+namespace inner {
+template <typename T> struct S { static const int count = sizes::count; };
+namespace sizes { static const int count = 2; }
+}
+_Static_assert(inner::S<int>::count == 1, "");
+""",
+    "overloads on dependent types": """
+template <typename T> struct S { void f(typename T::First a) {} void f(typename T::Second a) {} };
+""",
     "wrong arguments": """
 template <typename T, int N> struct S {};
 static S<int> few; // error: [invalid-template-arguments]

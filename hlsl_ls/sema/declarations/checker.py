@@ -72,6 +72,8 @@ class Checker(Context):
         self.entered: list[Symbol] = []
         self.pending: dict[str, list[Symbol]] = {}
         self.found_in_namespaces: dict[tuple[tuple[str, ...], str], Sequence[Symbol]] = {}
+        # What names meant in this piece's templates, or in the template that is being instantiated.
+        self.meanings: dict[object, Sequence[Symbol]] = {}
         self.has_local_directives = any(map(lookup.has_directives, scope.outwards()))
         # In scope, yet out of reach of a default argument or of a local struct's method.
         self.unreachable: Collection[Symbol] = ()
@@ -85,7 +87,7 @@ class Checker(Context):
     def visiting(self, template: Template, scope: Scope) -> Checker:
         """A checker for the text of `template`, whose findings are its own."""
         visitor = Checker(template.piece, scope, self.environment, template.row_major)
-        visitor.pending = self.pending
+        visitor.pending, visitor.meanings = self.pending, template.meanings
         visitor.activity = self.activity
         visitor.in_instance = True
         return visitor

@@ -17,7 +17,7 @@ from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, wi
 from hlsl_ls.sema.expressions import check_initializer
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Function, Parameter, Symbol
-from hlsl_ls.sema.templates.matching import equivalent
+from hlsl_ls.sema.templates.matching import equivalent, is_opaque
 from hlsl_ls.sema.types import ERROR, STRING, VOID, ObjectType, StructType, innermost
 
 if TYPE_CHECKING:
@@ -239,6 +239,8 @@ def _same_parameter(left: Parameter, right: Parameter) -> bool:
 
 
 def _same_function(function: Function, symbols: Sequence[Symbol]) -> list[Function]:
+    if function.is_pattern and any(is_opaque(parameter.type) for parameter in function.parameters):
+        return []
     return [
         symbol
         for symbol in symbols

@@ -186,6 +186,8 @@ def unqualified(checker: Checker, text: str, accept: Filter | None = None) -> Se
             if found := _distinct(declared, accept):
                 return found
         scope = scope.parent
+    if checker.function is None and (checker.in_pattern or checker.in_instance):
+        return _in_template_head(checker, text, accept)
     if accept is not None or checker.has_local_directives:
         return _outside_scopes(checker, text, accept)
     key = (checker.scope.namespace, text)
@@ -193,6 +195,14 @@ def unqualified(checker: Checker, text: str, accept: Filter | None = None) -> Se
     if known is None:
         known = checker.found_in_namespaces[key] = _outside_scopes(checker, text, None)
     return known
+
+
+def _in_template_head(checker: Checker, text: str, accept: Filter | None) -> Sequence[Symbol]:
+    key = (checker.scope.namespace, text, accept)
+    if checker.in_instance:
+        return checker.meanings.get(key) or _outside_scopes(checker, text, accept)
+    found = checker.meanings[key] = _outside_scopes(checker, text, accept)
+    return found
 
 
 def _members(struct: StructType, text: str) -> list[Symbol]:

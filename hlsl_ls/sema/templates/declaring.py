@@ -93,7 +93,7 @@ def _depends_on_parameters(node: nodes.Template, name: nodes.Name) -> bool:
 def new_template(checker: Checker, node: nodes.Template, name: nodes.Name, home: Scope) -> Template:
     template = Template(name.text, checker.place(name.start, name.end), node, home)
     template.extent = checker.place(node.start, node.end)
-    template.owner, template.row_major = home.owner, checker.row_major
+    template.owner, template.row_major, template.meanings = home.owner, checker.row_major, checker.meanings
     return template
 
 

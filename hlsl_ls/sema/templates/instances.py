@@ -14,7 +14,7 @@ from hlsl_ls.sema.declarations.functions import make_function
 from hlsl_ls.sema.declarations.structs import define_members
 from hlsl_ls.sema.declarations.type_names import oriented
 from hlsl_ls.sema.declarations.variables import initialize, make_variable
-from hlsl_ls.sema.symbols import Function, Symbol, Template, Typedef, TypeName
+from hlsl_ls.sema.symbols import Function, Symbol, Template, Typedef, TypeName, Variable
 from hlsl_ls.sema.templates.arguments import argument_for, bound_scope, complete_arguments
 from hlsl_ls.sema.templates.cache import Family, Instantiation
 from hlsl_ls.sema.templates.matching import Bindings, all_equivalent, is_narrower, is_opaque, unify_all
@@ -45,7 +45,9 @@ def written_arguments(checker: Checker, template: Template, name: nodes.Name) ->
         return None
     arguments = complete_arguments(checker, template, given)
     if isinstance(arguments, str):
-        checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, arguments, template)
+        # DXC looks at a variable template's arguments only once they are all known.
+        if not (checker.in_pattern and isinstance(template.pattern, Variable)):
+            checker.report_at(rules.INVALID_TEMPLATE_ARGUMENTS, name, arguments, template)
         return None
     return arguments
 
