@@ -408,6 +408,11 @@ JUDGED_IN_PATTERNS: Final = frozenset(
         STATIC_FLOAT_MEMBER,
         DANGLING_ELSE,
         EMPTY_BODY,
+    )
+)
+# These too, in a free function. In a method DXC puts off whatever touches a member.
+JUDGED_IN_FREE_PATTERNS: Final = frozenset(
+    (
         expressions.INVALID_LITERAL,
         expressions.INVALID_SWIZZLE,
         expressions.UNKNOWN_MEMBER,

@@ -272,11 +272,12 @@ class TemplateParameter(Symbol):
     `argument` is a DependentType in the pattern, and the actual type or integer in an instance's own copy.
     """
 
-    __slots__ = ("argument", "index", "value_type")
+    __slots__ = ("argument", "depth", "index", "value_type")
 
     def __init__(self, name: str, place: Place | None, value_type: Type | None, index: int) -> None:
         super().__init__(name, place)
         self.index = index
+        self.depth = 0  # How many templates lie around its own.
         self.value_type = value_type
         self.argument: TemplateArgument = DependentType(name, self)
 

@@ -165,6 +165,11 @@ _Static_assert(inner::S<int>::count == 1, "");
 """,
     "overloads on dependent types": """
 template <typename T> struct S { void f(typename T::First a) {} void f(typename T::Second a) {} };
+template <typename T> struct Two { template <typename U> void f(T a) {} template <typename U> void f(U a) {} };
+""",
+    "a method's pattern is judged less than a function's": """
+template <typename T> struct S { float2 v; float unused() { return v.z; } };
+template <typename T> float unused(float2 v) { return v.z; } // error: [invalid-swizzle]
 """,
     "wrong arguments": """
 template <typename T, int N> struct S {};

@@ -130,7 +130,8 @@ class Checker(Context):
     def report(
         self, rule: Rule, start: int, end: int, message: str, fixes: Sequence[Fix] = (), notes: Sequence[Note] = ()
     ) -> None:
-        if not self.in_pattern or rule in rules.JUDGED_IN_PATTERNS:
+        is_judged = not self.in_pattern or rule in rules.JUDGED_IN_PATTERNS
+        if is_judged or (rule in rules.JUDGED_IN_FREE_PATTERNS and self.owner is None):
             super().report(rule, start, end, message, fixes, notes)
 
     def report_at(self, rule: Rule, node: nodes.Node, message: str, earlier: Symbol | None = None) -> None:

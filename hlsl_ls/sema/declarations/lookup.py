@@ -277,7 +277,7 @@ def require(checker: Checker, name: nodes.Name, accept: Filter | None, rule: Rul
         if container is None:
             return ()
         found = in_container(checker, container, name.text, accept)
-        if not found and name.text and not (isinstance(container, StructType) and container.has_unknown_base):
+        if not found and name.text and not _may_have_more(checker, container):
             message = f"no member named '{name.text}' in {_describe(container)}"
             checker.report_misspelt(rules.UNDECLARED_IDENTIFIER, name, message, names_in(checker, container))
     if len(found) > 1 and not all(map(is_overloadable, found)) and not _are_one_thing(found):
@@ -285,6 +285,13 @@ def require(checker: Checker, name: nodes.Name, accept: Filter | None, rule: Rul
         checker.report_at(rules.AMBIGUOUS_NAME, name, f"reference to '{name.text}' is ambiguous: {meanings}", found[0])
         return ()
     return found
+
+
+def _may_have_more(checker: Checker, container: Container) -> bool:
+    """A struct nested in a pattern may be specialized for an instance."""
+    if not isinstance(container, StructType):
+        return False
+    return container.has_unknown_base or (checker.in_pattern and container.symbol.owner is not None)
 
 
 def _are_one_thing(found: Sequence[Symbol]) -> bool:
@@ -370,7 +377,8 @@ def lookup_call(checker: Checker, name: nodes.Name, argument_types: Sequence[Typ
         paths = _associated_namespaces(argument_types)
         associated = [symbol for symbol in declared if symbol.namespace in paths and symbol.owner is None]
         found = _distinct([*filter(is_overloadable, associated), *found], None)
-    if found or (checker.in_pattern and any(type_.is_unknown for type_ in argument_types)):
+    # In a pattern the function may yet come through an argument's namespace. Any member's type counts as dependent.
+    if found or (checker.in_pattern and any(type_.is_unknown or checker.owner for type_ in argument_types)):
         return found
     return lookup_value(checker, name)
 

@@ -86,7 +86,7 @@ def bound_scope(template: Template, arguments: Sequence[TemplateArgument]) -> Sc
     scope = template.scope.nested()
     for parameter, argument in zip(template.parameters, arguments, strict=False):
         bound = TemplateParameter(parameter.name, parameter.place, parameter.value_type, parameter.index)
-        bound.first, bound.argument = parameter, argument
+        bound.first, bound.argument, bound.depth = parameter, argument, parameter.depth
         if parameter.value_type is not None:
             bound.value_type = _value_type(template, parameter, arguments)
         scope.symbols[parameter.name] = [bound]

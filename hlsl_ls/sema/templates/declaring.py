@@ -116,6 +116,14 @@ def _parameter(checker: Checker, node: nodes.TemplateParameter, index: int) -> T
     if value_type is not None and not _is_integral(value_type):
         checker.report_at(rules.INVALID_TEMPLATE, node, f"a template parameter cannot have the type '{value_type}'")
     parameter = TemplateParameter(name.text, checker.place(name.start, name.end), value_type, index)
+    around = (
+        symbols[0]
+        for scope in checker.scope.outwards()
+        if scope is not checker.scope
+        for symbols in scope.symbols.values()
+        if symbols
+    )
+    parameter.depth = max((each.depth + 1 for each in around if isinstance(each, TemplateParameter)), default=0)
     if node.default is not None:
         argument_for(checker, node, node.default)
     introduce(checker, parameter, name)

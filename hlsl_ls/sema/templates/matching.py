@@ -52,7 +52,7 @@ def equivalent(left: TemplateArgument, right: TemplateArgument) -> bool:
     if isinstance(left, DependentType) or isinstance(right, DependentType):
         (left_shape, left_parts), (right_shape, right_parts) = _take_apart(left), _take_apart(right)
         if isinstance(left_shape, TemplateParameter) and isinstance(right_shape, TemplateParameter):
-            return left_shape.index == right_shape.index
+            return (left_shape.depth, left_shape.index) == (right_shape.depth, right_shape.index)
         is_comparable = left_shape is not None or type(left) is type(right)
         return is_comparable and left_shape == right_shape and all_equivalent(left_parts, right_parts)
     if isinstance(left, StructType) and isinstance(right, StructType):
