@@ -132,3 +132,23 @@ def test_effect_shaders_are_skipped():
         "PixelShader a = compile ps_2_0 f(1), b = asm { mov r0, c0 }, c = compile;"
     )
     assert ([one.initializer is None for one in declarations[0].declarators], errors) == ([True, True, False], [])
+
+
+@pytest.mark.parametrize(
+    ("statement", "templates"),
+    [
+        ("using M = pick<N < 7, pick<N < 6, A, B>, C>;", "pick pick"),
+        ("pick<N < 4, A, B>::type x;", "pick"),
+        ("A < B < int > > x;", "A B"),
+        ("E<(size<typename V<T>::t> >= 4)> e;", "E size V"),
+        ("x = a<typename V<T>::t> && size<typename V<T>::t> <= 4;", "a V size V"),
+        ("x = size<T> > 4 ? a < b >> 1 : 0;", "size"),
+    ],
+)
+def test_which_angles_are_templates(statement, templates):
+    block, errors = parse_body("{ " + statement + " }")
+    pending, found = [block], []
+    for node in pending:
+        pending += nodes.children(node)
+        found += [(node.start, node.text)] if isinstance(node, nodes.Name) and node.arguments else []
+    assert (" ".join(name for _, name in sorted(found)), errors) == (templates, [])

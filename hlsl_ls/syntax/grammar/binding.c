@@ -74,8 +74,10 @@ static bool read_token(const TSLanguage *language, Lexer *lexer, Py_ssize_t posi
   TSLexerMode mode = language->lex_modes[state];
   const bool *expected = language->external_scanner.states + mode.external_lex_state * language->external_token_count;
   char scanner_state = 0;  // Only directives change it, and they are rejected.
+  Py_ssize_t with_space = position - (position && lexer->text[position - 1] == ' ');
   *keyword = 0;
-  if (mode.external_lex_state && language->external_scanner.scan(&scanner_state, restart(lexer, position), expected)) {
+  if (mode.external_lex_state &&
+      language->external_scanner.scan(&scanner_state, restart(lexer, with_space), expected)) {
     *symbol = language->external_scanner.symbol_map[lexer->base.result_symbol];
     return true;
   }

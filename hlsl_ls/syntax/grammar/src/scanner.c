@@ -60,36 +60,52 @@ static bool operand_follows(TSLexer *lexer) {
   return (c == '+' || c == '-') && take_if(lexer, c) && (is_word(next_visible(lexer)) || lexer->lookahead == '(');
 }
 
+typedef struct {
+  // Nothing inside could be the end of one comparison and the start of another.
+  bool is_single;
+  bool has_space_before_close;
+} Arguments;
+
 // Moves past the `>` that matches a `<`, if what lies between could be template arguments.
-// Clears `is_single` if that could also be the end of one comparison and the start of another.
-static bool skip_arguments(TSLexer *lexer, bool *is_single) {
+static bool skip_arguments(TSLexer *lexer, bool is_in_type, Arguments *found) {
   int angles = 1, brackets = 0, conditionals = 0;
+  int32_t c = 0;
   for (int length = 0; length < LONGEST_ARGUMENTS && !lexer->eof(lexer); length++) {
-    int32_t c = take(lexer);
+    bool follows_space = is_space(c);
+    c = take(lexer);
     if (c == ';' || c == '{' || c == '}') return false;
     if (c == '(' || c == '[') brackets++;
     if ((c == ')' || c == ']' || c == FORCE_CAST || c == FORCE_PARENTHESIS) && --brackets < 0) return false;
     if (brackets) continue;
-    if (c == ',' || c == '&' || c == '|' || c == '^' || c == '?' || c == '=' || c == '!') *is_single = false;
+    if (c == ',' || c == '&' || c == '|' || c == '^' || c == '?' || c == '=' || c == '!') found->is_single = false;
     if (c == '?') conditionals++;
     if (c == ':' && !take_if(lexer, ':') && --conditionals < 0) return false;
     if (c == '!') take_if(lexer, '=');
     if (c == '=' && !take_if(lexer, '=')) return false;
+    if (c == '<' && is_in_type && follows_space && is_space(lexer->lookahead)) continue;
     if (c == '<' && !take_if(lexer, '<') && !take_if(lexer, '=')) angles++;
-    if (c == '>' && !take_if(lexer, '=') && --angles == 0) return conditionals == 0;
+    if (c == '>' && !take_if(lexer, '=') && --angles == 0) {
+      found->has_space_before_close = follows_space;
+      return conditionals == 0;
+    }
   }
   return false;
 }
 
-static bool opens_arguments(TSLexer *lexer, const bool *expected) {
+static bool opens_arguments(TSLexer *lexer, const bool *expected, bool follows_space) {
   if (!expected[LESS]) return true;
-  bool is_single = true;
-  if (!skip_arguments(lexer, &is_single)) return false;
-  if (expected[TYPE_EXPECTED] || expected[TEMPLATE_CLOSE]) return true;
+  bool is_spaced = follows_space && is_space(lexer->lookahead);
+  bool is_in_type = expected[TYPE_EXPECTED] || expected[TEMPLATE_CLOSE];
+  Arguments found = {.is_single = true};
+  if (!skip_arguments(lexer, is_in_type, &found)) return false;
+  // In `pick<N < 4, A, B>`, only the spacing tells which `<` the `>` belongs to.
+  if (expected[TEMPLATE_CLOSE] && is_spaced && !found.has_space_before_close) return false;
+  if (is_in_type) return true;
+  if (lexer->lookahead == '>') return false;
   int32_t c = next_visible(lexer);
   if (c == '(' || c == ':') return true;
-  if (c == '+' || c == '-') return is_single;
-  return c != '>' && !operand_follows(lexer);
+  if (c == '+' || c == '-') return found.is_single;
+  return !operand_follows(lexer);
 }
 
 static bool produce(TSLexer *lexer, enum Token token) {
@@ -164,6 +180,7 @@ static bool scan_directive_part(State *state, TSLexer *lexer) {
 
 bool tree_sitter_hlsl_external_scanner_scan(void *payload, TSLexer *lexer, const bool *expected) {
   State *state = payload;
+  bool follows_space = is_space(lexer->lookahead);
   while (is_space(lexer->lookahead)) lexer->advance(lexer, true);
   int32_t c = lexer->lookahead;
   if (*state) return scan_directive_part(state, lexer);
@@ -175,7 +192,8 @@ bool tree_sitter_hlsl_external_scanner_scan(void *payload, TSLexer *lexer, const
   switch (c) {
     case '<':
       if (lexer->lookahead == '<' || lexer->lookahead == '=') return false;
-      return expected[TEMPLATE_OPEN] && opens_arguments(lexer, expected) && produce(lexer, TEMPLATE_OPEN);
+      return expected[TEMPLATE_OPEN] && opens_arguments(lexer, expected, follows_space) &&
+             produce(lexer, TEMPLATE_OPEN);
     case '>':
       return expected[TEMPLATE_CLOSE] && lexer->lookahead != '=' && produce(lexer, TEMPLATE_CLOSE);
     case ')':
