@@ -105,7 +105,6 @@ def emitted_from_macro(outline: Outline, macro: Macro, offset: int) -> list[tupl
         for index, segment in enumerate(outline.segments)
         if segment.chunk.macros.get(macro.name) is macro
         for expansion in segment.chunk.expansions
-        if any(used is macro for _, used in expansion.uses)
         for start, token in expansion.placed_tokens()
         if token.macro is macro and token.offset <= offset < token.offset + len(token.text)
     )

@@ -48,6 +48,7 @@ def _forget_edge(source: Block, target: Block) -> None:
 def _jump(block: Block, target: Block) -> None:
     branch = block.instructions[-1]
     branch.op, branch.type, branch.operands, branch.extra = "br", VOID, [], [target]
+    branch.detail = None
 
 
 def _decide(block: Block) -> bool:
@@ -185,7 +186,6 @@ def _select_instead(block: Block, predecessors: Predecessors) -> bool:
     for arm in arms:
         del predecessors[arm]
     _jump(block, join)
-    branch.detail = None
     return True
 
 

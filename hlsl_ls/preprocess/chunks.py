@@ -28,7 +28,7 @@ class Expansion(NamedTuple):
     tokens: list[Token]
     # The length of the expansion up to the end of each token.
     token_ends: list[int]
-    # Each macro that it went through, with the token that named it.
+    # The macro, and those named in its arguments, each with the token that named it.
     uses: list[tuple[Token, Macro]]
 
     def _placed(self, index: int) -> tuple[int, Token]:
@@ -59,7 +59,7 @@ class Chunk:
             expander = Expander(macros, source, positional)
             self._expand(expander, sorted(use for name in used for use in _occurrences(name, code)))
             names |= expander.names
-            self.cost = len(self.text) + 8 * expander.cost
+            self.cost = len(self.text) + expander.cost
             used = names & macros.keys()
         self.names = frozenset(names)
         self.macros = {name: macros[name] for name in used}

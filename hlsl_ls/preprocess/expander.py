@@ -1,24 +1,29 @@
-"""Macro expansion, by Prosser's algorithm.
+"""Macro expansion, as Clang does it.
 
-Each token carries the set of macros that produced it, and is never expanded by one of those. Every expansion adds its
-macro to the sets of its result, so rescanning ends.
+A macro's replacement goes back on the stack of pending tokens, above a mark, and the macro is disabled until that mark
+comes off. A name that is read while its macro is disabled is *painted*, and never expands. So rescanning ends.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Final
 
 from hlsl_ls import limits
 from hlsl_ls.diagnostics.preprocessor import BAD_MACRO_USE, PREPROCESSOR_LIMIT
 from hlsl_ls.preprocess.macros import Macro, PreprocessError
-from hlsl_ls.preprocess.tokens import NOTHING_HIDDEN, TOKEN, Token, spell
+from hlsl_ls.preprocess.tokens import TOKEN, Token, spell
 
 # Their value depends on where they stand.
 POSITIONAL_MACROS: Final = frozenset({"__LINE__", "__FILE__", "__COUNTER__"})
 # In tokens, so that the limit also bounds the time that many small expansions take.
 _EXPANSION_COST: Final = 12
-_EMPTY: Final = Token("", False, -1, None, NOTHING_HIDDEN)
+_TEXT: Final = itemgetter(0)
+_EMPTY: Final = Token("", False, -1, None)
+
+# Read from its end. A macro is the mark below its replacement.
+_Pending = list[Token | Macro]
 
 
 class UnfinishedUse(PreprocessError):
@@ -37,12 +42,14 @@ class Expander:
         self._positional = positional
         self._budget = self._allowance = limits.MACRO_EXPANSION_TOKENS + _EXPANSION_COST * len(text)
         self._depth = 0
+        self._disabled: set[str] = set()
         self._start = 0
         # Where reading has got to.
         self.end = 0
         # Every name whose definition, or lack of one, mattered.
         self.names: set[str] = set()
-        # The name token of each expansion.
+        self._expanded: set[Macro] = set()
+        # Each expansion of a name that no macro's definition spells.
         self.uses: list[tuple[Token, Macro]] = []
 
     @property
@@ -52,13 +59,17 @@ class Expander:
     def expand_use(self, name: str, start: int) -> list[Token]:
         """The full expansion of the use that starts at `start`; `end` is then its end."""
         self._start, self.end = start, start + len(name)
-        return self._rescan([Token(name, False, start, None, NOTHING_HIDDEN)], reads_on=True)
+        self._disabled.clear()
+        self._depth = 0
+        return self._rescan([Token(name, False, start, None)], reads_on=True)
 
     def expand(self, tokens: list[Token]) -> list[Token]:
+        if self._macros.keys().isdisjoint(map(_TEXT, tokens)):
+            return tokens
         self._depth += 1
         if self._depth > limits.BRACKET_DEPTH:
             raise self._error(f"macro arguments nest deeper than the limit of {limits.BRACKET_DEPTH}", limit=True)
-        expanded = self._rescan(tokens[::-1], reads_on=False)
+        expanded = self._rescan([*reversed(tokens)], reads_on=False)
         self._depth -= 1
         return expanded
 
@@ -70,55 +81,70 @@ class Expander:
         if match is None:
             return None
         self.end = match.end()
-        return Token(match[2], bool(match[1]), match.start(2), None, NOTHING_HIDDEN)
+        return Token(match[2], bool(match[1]), match.start(2), None)
 
-    def _rescan(self, pending: list[Token], reads_on: bool) -> list[Token]:
+    def _rescan(self, pending: _Pending, reads_on: bool) -> list[Token]:
         output: list[Token] = []
-        macros = self._macros
+        macros, disabled = self._macros, self._disabled
         while pending:
             token = pending.pop()
+            if isinstance(token, Macro):
+                disabled.discard(token.name)
+                continue
             macro = macros.get(token.text)
-            if macro is None or token.text in token.hidden or (self._in_condition and _is_operand(output)):
+            if macro is None or token.is_painted or (self._in_condition and _is_operand(output)):
                 output.append(token)
+            elif token.text in disabled:
+                output.append(token._replace(is_painted=True))
             elif token.text in POSITIONAL_MACROS:
                 self.names.add(token.text)
                 output.append(token._replace(text=self._positional(token.text, self._start), offset=-1))
             elif macro.parameters is None:
-                pending += reversed(self._substitute(macro, token, {}, token.hidden))
+                self._push(macro, token, {}, pending)
             elif self._takes_parenthesis(pending, reads_on):
-                arguments, closing = self._collect(macro, pending, reads_on)
-                pending += reversed(self._substitute(macro, token, arguments, token.hidden & closing.hidden))
+                self._push(macro, token, self._collect(macro, pending, reads_on), pending)
             else:
                 output.append(token)
         return output
 
-    def _takes_parenthesis(self, pending: list[Token], reads_on: bool) -> bool:
-        if pending:
-            return pending[-1].text == "(" and bool(pending.pop())
+    def _takes_parenthesis(self, pending: _Pending, reads_on: bool) -> bool:
+        while pending:
+            following = pending[-1]
+            if not isinstance(following, Macro):
+                return following.text == "(" and bool(pending.pop())
+            self._disabled.discard(following.name)
+            pending.pop()
         match = TOKEN.match(self._text, self.end) if reads_on else None
         if match is None or match[2] != "(":
             return False
         self.end = match.end()
         return True
 
-    def _collect(self, macro: Macro, pending: list[Token], reads_on: bool) -> tuple[dict[str, list[Token]], Token]:
-        parameters = macro.parameters or ()
+    def _collect(self, macro: Macro, pending: _Pending, reads_on: bool) -> dict[str, list[Token]]:
+        parameters, disabled = macro.parameters or (), self._disabled
         arguments: list[list[Token]] = [[]]
         depth = 0
         name_end = self.end
         while True:
             token = pending.pop() if pending else self._read() if reads_on else None
+            if isinstance(token, Macro):
+                disabled.discard(token.name)
+                continue
             if token is None:
                 failure = UnfinishedUse if reads_on else PreprocessError
                 raise failure("unterminated function-like macro invocation", BAD_MACRO_USE, self._start, name_end)
             text = token.text
-            if text == ")" and not depth:
-                break
-            if text == "," and not depth and not (macro.is_variadic and len(arguments) == len(parameters)):
+            if text == "(":
+                depth += 1
+            elif text == ")":
+                depth -= 1
+                if depth < 0:
+                    break
+            elif text == "," and not depth and not (macro.is_variadic and len(arguments) == len(parameters)):
                 arguments.append([])
                 continue
-            depth += (text == "(") - (text == ")")
-            arguments[-1].append(token)
+            arguments[-1].append(token._replace(is_painted=True) if text in disabled else token)
+        self._budget -= sum(map(len, arguments))
         if not parameters and arguments == [[]]:
             arguments = []
         elif macro.is_variadic and len(arguments) == len(parameters) - 1:
@@ -126,27 +152,23 @@ class Expander:
         if len(arguments) != len(parameters):
             amount = "many" if len(arguments) > len(parameters) else "few"
             raise self._error(f"too {amount} arguments provided to function-like macro '{macro.name}'")
-        return dict(zip(parameters, arguments, strict=True)), token
+        return dict(zip(parameters, arguments, strict=True))
 
-    def _substitute(
-        self, macro: Macro, name: Token, arguments: dict[str, list[Token]], hidden: frozenset[str]
-    ) -> list[Token]:
-        self.uses.append((name, macro))
-        self.names.add(macro.name)
-        self.names.update(macro.names)
+    def _push(self, macro: Macro, name: Token, arguments: dict[str, list[Token]], pending: _Pending) -> None:
+        if name.macro is None:
+            self.uses.append((name, macro))
+        if macro not in self._expanded:
+            self._expanded.add(macro)
+            self.names.update((macro.name, *macro.names))
         tokens = self._replace_parameters(macro, arguments) if arguments or "##" in macro.definition else macro.body
         self._budget -= len(tokens) + _EXPANSION_COST
         if self._budget < 0:
             raise self._error(f"macros expand past the limit of {limits.MACRO_EXPANSION_TOKENS:,} tokens", limit=True)
-        hidden |= {macro.name}
-        result = [
-            Token(text, after_space, offset, origin, earlier | hidden if earlier else hidden)
-            for text, after_space, offset, origin, earlier in tokens
-            if text
-        ]
-        if result and result[0].after_space != name.after_space:
-            result[0] = Token(result[0].text, name.after_space, *result[0][2:])
-        return result
+        self._disabled.add(macro.name)
+        pending.append(macro)
+        pending += reversed(tokens)
+        if tokens and tokens[0].after_space != name.after_space:
+            pending[-1] = Token(tokens[0].text, name.after_space, *tokens[0][2:])
 
     def _replace_parameters(self, macro: Macro, arguments: dict[str, list[Token]]) -> list[Token]:
         body = macro.body
@@ -186,7 +208,7 @@ class Expander:
                 output += part if same else [Token(first.text, token.after_space, *first[2:]), *part[1:]]
             if len(output) > self._budget:
                 break
-        return output
+        return [token for token in output if token is not _EMPTY] if "##" in macro.definition else output
 
     def _paste(self, left: Token, right: Token) -> Token:
         if not left.text or not right.text:
@@ -197,7 +219,7 @@ class Expander:
             raise self._error(f"pasting formed '{text}', an invalid preprocessing token")
         self._budget -= len(text) // 16
         self.names.add(text)
-        return Token(text, left.after_space, -1, None, left.hidden & right.hidden)
+        return Token(text, left.after_space, -1, None)
 
 
 def _ends_in_comma(tokens: list[Token]) -> bool:
@@ -215,7 +237,7 @@ def _stringify(tokens: list[Token], after_space: bool) -> Token:
         " " * (token.after_space and index > 0) + token.text.replace("\\", "\\\\").replace('"', '\\"')
         for index, token in enumerate(tokens)
     )
-    return Token(f'"{"".join(words)}"', after_space, -1, None, NOTHING_HIDDEN)
+    return Token(f'"{"".join(words)}"', after_space, -1, None)
 
 
 def spelt(tokens: list[Token]) -> str:

@@ -14,7 +14,6 @@ NAME: Final = re.compile(r"[A-Za-z_$][\w$]*")
 _NUMBER = r"\.?\d(?:[eEpP][+-]|\.\#INF|[\w.])*"
 _PUNCTUATOR = r"<<=|>>=|\.\.\.|\#\#|::|\+\+|--|<<|>>|&&|\|\||->|[-+*/%&|^<>=!]="
 TOKEN: Final = re.compile(rf"(\s*)([^\W\d][\w$]*|\$[\w$]*|{_NUMBER}|{STRING}|'(?:\\.|[^'\\\r\n])+'|{_PUNCTUATOR}|\S)")
-NOTHING_HIDDEN: Final[frozenset[str]] = frozenset()
 _JOINING_PUNCTUATION = frozenset("+-<>=&|*/%^!:#")
 
 
@@ -25,13 +24,13 @@ class Token(NamedTuple):
     # A token made by `#` or `##` has -1.
     offset: int
     macro: Macro | None
-    # The macros that produced it, which may not expand it again.
-    hidden: frozenset[str]
+    # It named a macro during that macro's own expansion, so it never expands.
+    is_painted: bool = False
 
 
 def tokenize(text: str, start: int = 0, macro: Macro | None = None) -> list[Token]:
     matches = TOKEN.finditer(text, start, len(text.rstrip()))
-    return [Token(match[2], bool(match[1]), match.start(2), macro, NOTHING_HIDDEN) for match in matches]
+    return [Token(match[2], bool(match[1]), match.start(2), macro) for match in matches]
 
 
 def is_name(text: str) -> bool:

@@ -23,6 +23,7 @@ def body_of(statements):
     [
         ("return (x * x + 1) * (x * x + 1);", "fadd", 1),
         ("if ((n & 1) > 1 || n % 3 == 3) results[0] = x; return x;", "BufferStore", 0),
+        ("float y; [branch] if (n) { [branch] if (n > 2) y = 1; } return x;", "br ", 0),
         ("return x * 1 + 0 * x;", "fmul", 0),
         ("precise float y = x * x + x; return y * 3;", " fast ", 1),
         ("float y = x; if (n > 2) y = 4; return y;", "br ", 0),
