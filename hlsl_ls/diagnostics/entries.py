@@ -61,7 +61,7 @@ OVERLOADED_PATCH_CONSTANT_FUNCTION = Rule(
 RESOURCE_IN_EXPORT = Rule(
     "resource-in-export",
     _ERROR,
-    "Resources cannot be passed to or from a library's exported functions, except in the offline target `lib_6_x`.",
+    "Resources cannot be passed to or from what a library exports or imports, except in the offline target `lib_6_x`.",
     "export float first(Buffer<float> values) { return values[0]; }",
     flags="-T lib_6_3",
 )
@@ -135,6 +135,14 @@ LEGACY_SEMANTIC = Rule(
     "float4 main() : POSITION { return 0; }",
     flags="-T vs_6_0",
     flag="dx9-deprecation",
+)
+UNDEFINED_FUNCTION = Rule(
+    "undefined-function",
+    _ERROR,
+    "Outside a library, every function that the entry point reaches needs a body. Often the definition's parameters "
+    "differ from the prototype's.",
+    "float shade(float x);\nfloat shade(int x) { return x; }\nfloat main() : SV_Target { return shade(1.5); }",
+    flags="-T ps_6_0",
 )
 RECURSION = Rule(
     "recursion",

@@ -189,7 +189,7 @@ def _struct_layout(struct: StructType, packing: Packing) -> Layout:
             layout = EMPTY if field.bit_width == 0 else layout
             offset = explicit_offset(field)
             if offset is None:
-                offset = _place(end, field.declared_type, layout, packing)
+                offset = _place(_first_free(end, field.type, packing), field.declared_type, layout, packing)
             member = Member(field, offset, layout)
         members.append(member)
         previous = member
@@ -198,6 +198,12 @@ def _struct_layout(struct: StructType, packing: Packing) -> Layout:
     if packing in _ROW_ALIGNED:
         alignment = round_up(alignment, ROW)
     return Layout(end if packing is Packing.CONSTANT_BUFFER else round_up(end, alignment), alignment, 0, tuple(members))
+
+
+def _first_free(end: int, type_: Type, packing: Packing) -> int:
+    """In a struct DXC aligns `min16float` and its kin to 4 bytes, even where they have become 16-bit types."""
+    is_promoted = isinstance(type_, NumericType) and type_.scalar.promoted_from is not None
+    return round_up(end, 4) if is_promoted and packing is Packing.CONSTANT_BUFFER else end
 
 
 def _sharing_word(previous: Member | None, field: Field, layout: Layout) -> Member | None:

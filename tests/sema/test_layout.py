@@ -47,6 +47,10 @@ def test_flags_change_matrices_and_halves():
     assert offsets(cbuffer("half a; half3 b; float c;", "-enable-16bit-types")) == [0, 2, 8]
 
 
+def test_promoted_minimum_precision_keeps_its_alignment_in_a_struct():
+    assert offsets(struct("half a; min16float b; half c;", Packing.CONSTANT_BUFFER)) == [0, 4, 6]
+
+
 def test_loose_constants_follow_those_with_a_register():
     unit = analyse("float a; float4 b : register(c2);")
     assert offsets(buffer_layout(unit.symbols)) == [48, 32]

@@ -25,7 +25,8 @@ local function expect(expression, wanted, present)
     seen = type(seen) == 'string' and seen or vim.json.encode(seen)
     return (seen:find(wanted, 1, true) ~= nil) == (present ~= false)
   end, 50)
-  assert(arrived, ('%s\nshould%s hold %q, but is:\n%s'):format(expression, present == false and ' not' or '', wanted, seen))
+  local verb = present == false and 'should not hold' or 'should hold'
+  assert(arrived, ('%s\n%s %q, but is:\n%s'):format(expression, verb, wanted, seen))
 end
 
 evaluate([[(function()
@@ -136,6 +137,22 @@ end)
 test('opens the IR', function()
   press(':HlslIr<CR>')
   expect(PREVIEW, 'llvm.dx.saturate')
+  press('<C-w>lq')
+end)
+
+test('a code lens opens the split', function()
+  press(':buffer shade.hlsl<CR>')
+  expect("vim.fn.expand('%:t')", 'shade.hlsl')
+  evaluate([[(function()
+    local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+    local params = { textDocument = vim.lsp.util.make_text_document_params() }
+    for _, lens in ipairs(client:request_sync('textDocument/codeLens', params, 60000).result) do
+      if lens.command.title == 'Show DXIL' then
+        client:exec_cmd(lens.command)
+      end
+    end
+  end)()]])
+  expect(PREVIEW, '; Shade: ')
   press('<C-w>lq')
 end)
 

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.flatten import signature_of
-from hlsl_ls.sema.entries.model import Entry, Node, NodePort, Role, Signature, attribute_of
+from hlsl_ls.sema.entries.model import UNBOUNDED, Entry, Node, NodePort, Role, Signature, attribute_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Field, Function, Parameter, Symbol
 from hlsl_ls.sema.types import ObjectType, StructType, Type
-
-UNBOUNDED = 0xFFFFFFFF
 
 
 def build_entry(program: Program, function: Function, stage: Stage) -> Entry:

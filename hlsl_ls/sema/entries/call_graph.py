@@ -23,6 +23,8 @@ _WATCHED = frozenset(
         "TraceRayInline",
     )
 )
+# Stands, among those names, for any function that has no definition.
+EXTERNAL = "<external>"
 
 
 class Summary(NamedTuple):
@@ -125,6 +127,8 @@ def _summarize(program: Program, body: Body) -> Summary:
             continue
         definition = program.definition(callee)
         is_direct &= definition is callee
-        if definition and definition not in callees:
+        if definition is None:
+            watched.append(EXTERNAL)
+        elif definition not in callees:
             callees[definition] = Place(body.piece, start, end)
     return Summary(body, callees, frozenset(watched), is_direct)

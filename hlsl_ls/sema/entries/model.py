@@ -13,6 +13,7 @@ from hlsl_ls.sema.layout import stored_vectors
 from hlsl_ls.sema.symbols import Field, Function, Parameter, Symbol
 from hlsl_ls.sema.types import MatrixType, NumericType
 
+UNBOUNDED = 0xFFFFFFFF
 RAY_STAGES = (Stage.RAY_GENERATION, Stage.INTERSECTION, Stage.ANY_HIT, Stage.CLOSEST_HIT, Stage.MISS, Stage.CALLABLE)
 
 # The vertices in each kind of primitive that a geometry shader can take.
@@ -105,7 +106,7 @@ class NodePort(NamedTuple):
     node_id: tuple[str, int]
     max_records: int  # 0 if not given.
     shared_with: int | None  # The position, among the outputs, of the one whose budget it shares.
-    array_size: int  # 0 if not given; 0xFFFFFFFF if unbounded.
+    array_size: int  # 0 if not given; UNBOUNDED if sparse and of any size.
     sparse: bool
     dispatch_grid: tuple[Field, ...]  # The path to the record's SV_DispatchGrid, or empty.
 

@@ -11,8 +11,9 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries import rays
 from hlsl_ls.sema.entries.availability import early_problems
 from hlsl_ls.sema.entries.building import build_entry
-from hlsl_ls.sema.entries.call_graph import Reach
+from hlsl_ls.sema.entries.call_graph import EXTERNAL, Reach
 from hlsl_ls.sema.entries.entry_rules import is_error
+from hlsl_ls.sema.entries.external_calls import check_external_calls
 from hlsl_ls.sema.entries.model import RAY_STAGES, Entry
 from hlsl_ls.sema.entries.outline import Outline, outline_of
 from hlsl_ls.sema.environment import Program
@@ -40,8 +41,11 @@ def check_program(program: Program) -> list[Diagnostic]:
             reach = whole if len(outline.candidates) == 1 else reach_of(program, outline, [entry])
             found += _check_reach(program, outline, reach, None if entry.alternatives else entry)
         found += _check_entry_body(program, outline, entry, whole)
-    if outline.exports:
-        found += _check_reach(program, outline, outline.graph.reach(program, outline.exports), None)
+    exported = outline.graph.reach(program, outline.exports)
+    found += _check_reach(program, outline, exported, None)
+    for reach in (whole, exported):
+        if _calls(reach, EXTERNAL):
+            found += check_external_calls(program, (each for each, caller in reach.callers.items() if caller is None))
     return _one_per_place(found)
 
 
@@ -53,21 +57,26 @@ def reach_of(program: Program, outline: Outline, entries: list[Entry]) -> Reach:
 
 def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[Entry]:
     """Bodies settle two things about a guess: whether it is only a helper, and whether it launches meshes."""
-    entries = list(outline.candidates)
-    if len(entries) > 1 and any(entry.guessed for entry in entries):
-        called = outline.graph.called(whole)
-        entries = [
-            entry._replace(alternatives=(*entry.alternatives, Stage.LIBRARY)) if is_doubtful else entry
-            for entry in entries
-            if not (is_doubtful := entry.guessed and entry.function in called) or _stands_alone(entry, outline, program)
-        ]
-    if _calls(whole, "DispatchMesh"):
-        for position, entry in enumerate(entries):
-            is_threaded = entry.guessed and entry.stage is Stage.COMPUTE
-            if is_threaded and _calls(reach_of(program, outline, [entry]), "DispatchMesh"):
-                amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
-                entries[position] = amplification._replace(guessed=True, alternatives=entry.alternatives)
-    return entries
+    if not any(entry.guessed for entry in outline.candidates):
+        return outline.candidates
+    called = outline.graph.called(whole) if len(outline.candidates) > 1 else set()
+    launches_meshes = _calls(whole, "DispatchMesh")
+    settled = []
+    for candidate in outline.candidates:
+        entry = _as_amplification(candidate, program, outline) if launches_meshes else candidate
+        if not entry.guessed or entry.function not in called:
+            settled.append(entry)
+        elif _stands_alone(entry, outline, program):
+            settled.append(entry._replace(alternatives=(*entry.alternatives, Stage.LIBRARY)))
+    return settled
+
+
+def _as_amplification(entry: Entry, program: Program, outline: Outline) -> Entry:
+    """The entry as it is, unless it was taken for a compute shader and launches meshes."""
+    if entry.guessed and entry.stage is Stage.COMPUTE and _calls(reach_of(program, outline, [entry]), "DispatchMesh"):
+        amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
+        return amplification._replace(guessed=True, alternatives=entry.alternatives)
+    return entry
 
 
 def _stands_alone(entry: Entry, outline: Outline, program: Program) -> bool:

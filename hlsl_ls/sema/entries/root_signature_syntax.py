@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-UNBOUNDED = 2**32 - 1
+from hlsl_ls.sema.entries.model import UNBOUNDED
 
 _TOKEN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fF]?|\w+|\S", re.ASCII)
 _REGISTER = re.compile(r"[btus]\d{1,10}", re.ASCII)

@@ -8,8 +8,8 @@ from hlsl_ls.builtins.attributes import ATTRIBUTES
 from hlsl_ls.diagnostics.entries import INVALID_ENTRY_PARAMETER, INVALID_NODE, MISSING_ATTRIBUTE, SEMANTIC_TYPE
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.sema.annotations import Attribute
-from hlsl_ls.sema.entries.building import UNBOUNDED, dispatch_grids, record_of
-from hlsl_ls.sema.entries.model import Entry, Node, NodePort, Role
+from hlsl_ls.sema.entries.building import dispatch_grids, record_of
+from hlsl_ls.sema.entries.model import UNBOUNDED, Entry, Node, NodePort, Role
 from hlsl_ls.sema.entries.wording import either
 from hlsl_ls.sema.symbols import Field, Parameter, Symbol
 from hlsl_ls.sema.types import UINT, UINT16, VOID, ArrayType, ObjectType, ScalarType, StructType, VectorType, innermost

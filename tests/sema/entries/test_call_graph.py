@@ -101,3 +101,26 @@ def test_edits_give_what_a_fresh_analysis_gives():
         assert found[0] == found[1]
         outcomes.update(code for code, _, _ in found[0])
     assert outcomes >= {"recursion", "invalid-barrier"}
+
+
+def test_a_function_that_is_compiled_in_needs_a_body():
+    source = """
+        float missing(float x);
+        static const bool FAST = true;
+        float slow() { return missing(0); }
+        float main(float x : X) : SV_Target {
+            x = missing(x); %s
+            if (!FAST) x = slow();
+            if (FAST) { return FAST ? x : missing(1); }
+            return missing(2);
+        }
+    """
+    check(source % "// error: [undefined-function]", "-T ps_6_0")
+    check(source % "", "")
+    check(source.replace("float main", '[shader("pixel")] float main') % "", "-T lib_6_3")
+
+
+def test_a_library_imports_no_function_that_takes_a_resource():
+    source = "float first(Buffer<float> b); %s\nBuffer<float> values; export float f() { return first(values); }"
+    check(source % "// error: [resource-in-export]", "-T lib_6_3")
+    check(source % "", "-T lib_6_x")

@@ -1,6 +1,7 @@
 import pytest
 
-from hlsl_ls.sema.entries import find_entries
+from hlsl_ls.analysis.engine import Engine
+from hlsl_ls.sema.entries import check_program, find_entries
 from hlsl_ls.sema.entries.late import Binding, confirm
 from tests.support import analyse, diagnose
 
@@ -67,3 +68,9 @@ def test_used_resources_must_be_bound(text, problem):
     unit = analyse(shader(text), "-T ps_6_0")
     found = confirm(unit, find_entries(unit)[0], set(), [Binding(unit.lookup("t")[0], "t", 0, 2, 1)])
     assert [problem in diagnostic.message for diagnostic in found] == ([True] if problem else [])
+
+
+def test_an_edit_of_the_macro_is_noticed():
+    engine, source = Engine(), '#define ROOT "CBV(%s)"\nvoid main() {}'
+    units = (analyse(source % register, "-T ps_6_0 -rootsig-define ROOT", engine) for register in ("b0", "t0", "b1"))
+    assert [len(check_program(unit)) for unit in units] == [0, 1, 0]

@@ -90,8 +90,8 @@ end
 
 function M.complete(kind_name, prefix)
   local kind, buffer = kinds[kind_name], vim.api.nvim_get_current_buf()
-  local client = server.of(buffer)
-  local reply = client and client:request_sync('hlsl-ls/configuration', server.params(buffer), TIMEOUT_MILLISECONDS, buffer)
+  local client, params = server.of(buffer), server.params(buffer)
+  local reply = client and client:request_sync('hlsl-ls/configuration', params, TIMEOUT_MILLISECONDS, buffer)
   local labels = vim.tbl_map(kind.label, reply and reply.result and reply.result[kind.list] or {})
   return vim.tbl_filter(function(label)
     return vim.startswith(label, prefix)

@@ -60,12 +60,15 @@ local function link()
 end
 
 local function with_path(location)
-  return present(location) and vim.tbl_extend('keep', location, { path = vim.fs.normalize(vim.uri_to_fname(location.uri)) })
+  if present(location) then
+    return vim.tbl_extend('keep', location, { path = vim.fs.normalize(vim.uri_to_fname(location.uri)) })
+  end
 end
 
 local function heading(result)
   local cost = present(result.cost)
-  local counts = cost and (': %d ALU, %d texture, %d memory, %d branches'):format(cost.alu, cost.texture, cost.memory, cost.branches)
+  local template = ': %d ALU, %d texture, %d memory, %d branches'
+  local counts = cost and template:format(cost.alu, cost.texture, cost.memory, cost.branches)
   return '; ' .. (present(result['function']) or 'the whole shader') .. (counts or '')
 end
 
@@ -80,7 +83,7 @@ local function display(buffer, preview, result)
   vim.api.nvim_buf_clear_namespace(buffer, stale, 0, -1)
   if result.reason then
     local count = vim.api.nvim_buf_line_count(buffer)
-    preview.origins = { with_path(result.location) }
+    preview.origins = { (with_path(result.location)) }
     write(buffer, 1, '; ' .. (count > 1 and 'Out of date: ' or '') .. result.reason:gsub('\n', ' '))
     vim.api.nvim_buf_set_extmark(buffer, stale, 0, 0, { end_row = count, hl_group = 'HlslInactive', strict = false })
     return
@@ -170,7 +173,8 @@ end
 
 local function create_split(view, source)
   local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buffer, ('hlsl-%s://%d/%s'):format(view, source, vim.fs.basename(vim.api.nvim_buf_get_name(source))))
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(source))
+  vim.api.nvim_buf_set_name(buffer, ('hlsl-%s://%d/%s'):format(view, source, name))
   vim.bo[buffer].bufhidden = 'wipe'
   vim.bo[buffer].modeline = false
   vim.bo[buffer].filetype = 'hlslpreview'

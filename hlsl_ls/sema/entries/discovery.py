@@ -1,0 +1,111 @@
+"""Picks out the entry points that the flags and the heads of a program ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hlsl_ls.builtins.attributes import ATTRIBUTES
+from hlsl_ls.diagnostics.annotations import ATTRIBUTE_WITHOUT_SHADER, CONFLICTING_ATTRIBUTES
+from hlsl_ls.diagnostics.entries import AMBIGUOUS_ENTRY, MISSING_ENTRY
+from hlsl_ls.diagnostics.rule import Diagnostic, Note, Rule
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.annotations import NO_ANNOTATIONS
+from hlsl_ls.sema.entries.building import build_entry, functions_named
+from hlsl_ls.sema.entries.inference import guess_stage, implied_stage, infer_entries
+from hlsl_ls.sema.entries.model import Entry, attribute_of
+from hlsl_ls.sema.entries.wording import place_of
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.source.places import Place
+
+_THREADED = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION)
+
+
+class Discovery:
+    """`functions` are the free ones, and `marked` those of them with `[shader]`."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._options = program.options
+        self.diagnostics: list[Diagnostic] = []
+        self.functions = [each for each in program.functions if each.owner is None and not each.is_pattern]
+        self.marked = {function: stage for function in self.functions if (stage := _marked_stage(function))}
+
+    def entries(self) -> list[Entry]:
+        stage, name = self._options.stage, self._options.entry
+        if stage is Stage.LIBRARY:
+            return list(self._of_library())
+        if name is not None:
+            return self._named(name)
+        return self._inferred() if stage is None else self._suited_to(stage)
+
+    def _report(self, rule: Rule, place: Place | None, message: str, *notes: Note) -> None:
+        self.diagnostics.append(Diagnostic(rule, place, message, notes))
+
+    def _report_ambiguous(self, first: Function, other: Function) -> None:
+        note = Note(place_of(first), "the other definition is here")
+        self._report(AMBIGUOUS_ENTRY, other.place, f"ambiguous entry point '{other.name}'", note)
+
+    def _of_library(self) -> Iterator[Entry]:
+        by_name: dict[str, Function] = {}
+        for function in self.functions:
+            stage = self.marked.get(function) or self._unmarked_stage(function)
+            if stage is None:
+                continue
+            first = by_name.setdefault(function.qualified_name, function)
+            if first is function:
+                yield build_entry(self._program, function, stage)
+            else:
+                self._report_ambiguous(first, function)
+
+    def _unmarked_stage(self, function: Function) -> Stage | None:
+        """Although it warns, DXC still exports a function as an entry if an attribute belongs to just one stage."""
+        for attribute in function.annotations.attributes:
+            if ATTRIBUTES[attribute.name].stages or attribute.name == "rootsignature":
+                message = f"attribute '{attribute.name}' ignored without accompanying shader attribute"
+                self._report(ATTRIBUTE_WITHOUT_SHADER, attribute.place, message)
+        stage = implied_stage(function) if function.annotations.attributes and not self._options.spirv else None
+        return None if stage in (*_THREADED, Stage.NODE) else stage
+
+    def _named(self, name: str) -> list[Entry]:
+        found = [function for function in functions_named(self._program, name) if not function.namespace]
+        if len(found) > 1:
+            self._report_ambiguous(found[0], found[-1])
+        elif not found and self._options.needs_entry:
+            self._report(MISSING_ENTRY, None, f"missing entry point definition: '{name}'")
+        if len(found) != 1:
+            return []
+        function, target = found[0], self._options.stage
+        if target and not self._options.spirv and (hiding := {"static", "inline"}.intersection(function.modifiers)):
+            self._report(MISSING_ENTRY, function.place, f"an entry point cannot be '{min(hiding)}'")
+        stage, shader = self.marked.get(function, target), attribute_of(function, "shader")
+        if shader and target and stage is not target:
+            message = f"the target is a {target.value} shader, but '{name}' is marked as '{shader.text()}'"
+            self._report(CONFLICTING_ATTRIBUTES, shader.place, message)
+        return [build_entry(self._program, function, stage) if stage else guess_stage(self._program, function)]
+
+    def _suited_to(self, stage: Stage) -> list[Entry]:
+        """The entries for a target that names none, as a Clang triple does."""
+        found = [function for function in self.functions if self._suits(function, stage)]
+        found = found or [each for each in self.functions if each.name == "main" and each not in self.marked]
+        return [build_entry(self._program, function, stage) for function in found]
+
+    def _suits(self, function: Function, stage: Stage) -> bool:
+        if function in self.marked:
+            return self.marked[function] is stage
+        return bool(attribute_of(function, "numthreads")) if stage in _THREADED else implied_stage(function) is stage
+
+    def _inferred(self) -> list[Entry]:
+        program = self._program
+        hints = self._options.entry_hints
+        known = self.marked | {found: stage for name, stage in hints for found in functions_named(program, name)[:1]}
+        entries = [build_entry(program, function, stage) for function, stage in known.items()]
+        others = (each for each in self.functions if each not in known and "export" not in each.modifiers)
+        return entries + infer_entries(program, others, has_others=bool(known))
+
+
+def _marked_stage(function: Function) -> Stage | None:
+    if function.annotations is NO_ANNOTATIONS and function.first is function:
+        return None
+    shader = attribute_of(function, "shader")
+    return Stage(shader.text()) if shader and shader.is_valid else None

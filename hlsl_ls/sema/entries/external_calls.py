@@ -1,0 +1,86 @@
+"""Calls of functions that are declared and never defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from hlsl_ls.diagnostics.entries import RESOURCE_IN_EXPORT, UNDEFINED_FUNCTION
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
+from hlsl_ls.options.options import Options
+from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema import tree
+from hlsl_ls.sema.entries.contents import contained_resources
+from hlsl_ls.sema.entries.wording import place_of
+from hlsl_ls.sema.environment import Program
+from hlsl_ls.sema.expressions import evaluate
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.sema.types import StructType
+from hlsl_ls.source.places import Place
+
+
+def check_external_calls(program: Program, roots: Iterable[Function]) -> Iterator[Diagnostic]:
+    options = program.options
+    # With no target it may be a library; SPIR-V has declarations that stand for instructions.
+    if options.stage is None or options.spirv or program.is_incomplete:
+        return
+    for callee, place in _external_calls(program, roots):
+        if options.stage is Stage.LIBRARY:
+            yield from check_linkable(callee, options)
+        elif not (isinstance(callee.owner, StructType) and callee.owner.keyword == "interface"):
+            notes = (Note(place_of(callee), "it is declared here"),)
+            yield Diagnostic(UNDEFINED_FUNCTION, place, f"'{callee.qualified_name}' is never defined", notes)
+
+
+def check_linkable(function: Function, options: Options) -> Iterator[Diagnostic]:
+    """Checks a function that a library exports or imports."""
+    types = (function.return_type, *(parameter.type for parameter in function.parameters))
+    is_linked_by_driver = options.stage and "-offline" not in options.switches and not options.spirv
+    if is_linked_by_driver and any(map(contained_resources, types)):
+        message = f"'{function.name}' is linked between libraries, so it cannot take or return a resource"
+        yield Diagnostic(RESOURCE_IN_EXPORT, function.place, message)
+
+
+def _external_calls(program: Program, roots: Iterable[Function]) -> Iterator[tuple[Function, Place]]:
+    pending = list(roots)
+    seen = set(pending)
+    while pending:
+        body = program.body(pending.pop())
+        for node in _compiled_nodes(body.block) if body else ():
+            if body is None or not isinstance(node, tree.Call) or node.function.place is None:
+                continue
+            definition = program.definition(node.function)
+            if definition is None:
+                yield node.function, Place(body.piece, node.start, node.end)
+            elif definition not in seen:
+                seen.add(definition)
+                pending.append(definition)
+
+
+def _compiled_nodes(root: tree.Node) -> Iterator[tree.Node]:
+    """Like `tree.walk`, but only through what DXC surely generates code for, before it optimizes."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += _compiled_children(node)
+
+
+def _compiled_children(node: tree.Node) -> Sequence[tree.Node]:
+    children = node.children()
+    if isinstance(node, tree.Block):
+        leading = list(takewhile(lambda statement: not _may_end_block(statement), children))
+        return children[: len(leading) + 1]
+    if isinstance(node, tree.If | tree.Conditional) and (truth := evaluate(node.condition)) is not None:
+        taken = node.then if truth[0] else node.otherwise
+        return (taken,) if taken else ()
+    if isinstance(node, tree.Switch | tree.ShortCircuit):
+        decider = node.selector if isinstance(node, tree.Switch) else node.left
+        return () if evaluate(decider) is not None else children
+    return children
+
+
+def _may_end_block(statement: tree.Node) -> bool:
+    if isinstance(statement, tree.Block) or (isinstance(statement, tree.If) and evaluate(statement.condition)):
+        return any(map(_may_end_block, _compiled_children(statement)))
+    return isinstance(statement, tree.Return | tree.Jump)
