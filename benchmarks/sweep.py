@@ -70,6 +70,7 @@ class Tally:
             print(f"{measure:<11} {share:8.2%} of {asked:<7} (target {target:.1%}), {cost:.2f} ms of CPU each")
             print(*(f"    {miss}\n" for miss in misses[:: len(misses) // self.shown + 1]) if self.shown else (), end="")
         print(*(f"refused {count} times: {reason}" for reason, count in self.refusals.most_common()), sep="\n")
+        print(*self.misses["refusal"][: self.shown], sep="\n")
         return met
 
 
@@ -110,6 +111,8 @@ def survives_rename(workspace: Workspace, tally: Tally, snapshot: Snapshot, toke
         renaming = rename(workspace, snapshot, token.start, NEW_NAME)
     except Refused as refusal:
         tally.refusals[re.sub(r"'[^']*'|\S+:\d+", "…", str(refusal))] += 1
+        if "built in" not in str(refusal):
+            tally.misses["refusal"].append(f"{token.text} in {snapshot.file.path}: {refusal}")
         return None
     before, options = dxil_without_names(snapshot, token.text), snapshot.options
     with workspace.pretending(edited_files(renaming.locations, NEW_NAME)):

@@ -98,7 +98,8 @@ class Snapshot:
         """For looking up names and checking expressions as if they stood at an offset."""
         for view, at in self.views_at(offset):
             at += self.text[offset : offset + 1].isspace()  # Past the brace that may have closed a scope.
-            return checker_at(view.piece, at, view.result.scopes, view.namespace, view.function, view.environment)
+            scopes = list(dict.fromkeys(view.result.scopes))  # One that is entered again must not hide those in it.
+            return checker_at(view.piece, at, scopes, view.namespace, view.function, view.environment)
         namespace, environment = self.unit.context_at(self.file, offset)
         return checker_at(Piece(), 0, (), namespace, None, environment)
 

@@ -41,6 +41,10 @@ def test_what_is_out_of_scope_is_not_offered(offered):
     assert not {"i", "inner", "later", "AFTERWARDS", "Frame", "cbuffer"} & labels.keys()
 
 
+def test_the_innermost_scope_is_found_whatever_is_declared_after_it(offered):
+    assert "inner" in offered("void f() { { int inner; $0 } int later; }")
+
+
 def test_the_typed_letters_narrow_the_list(offered):
     assert list(offered("void f() { smthst$0 }")) == ["smoothstep"]
 

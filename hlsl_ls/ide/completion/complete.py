@@ -76,7 +76,7 @@ def _candidates(
     if spot.kind is Kind.SEMANTIC:
         own = decorations.after_colon(snapshot, spot, word.text, is_being_typed=offset == word.end)
     elif spot.kind is Kind.ATTRIBUTE:
-        own = decorations.attributes(snapshot, word.start, spot.operand)
+        own = decorations.attributes(snapshot, word.start, spot.operand, word.text)
     else:
         own = decorations.annotation_arguments(snapshot, spot, word.text)
     # Macros often stand for these, but a list of them all would bury the few words that belong here.

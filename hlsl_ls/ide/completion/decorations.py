@@ -54,7 +54,7 @@ def annotation_arguments(snapshot: Snapshot, spot: Spot, word: str) -> Iterator[
         yield Item(word, Category.CONSTANT, Rank.MEMBER, subject=AnnotationArgument(spot.operand, word))
 
 
-def attributes(snapshot: Snapshot, offset: int, qualifier: str) -> Iterator[Item]:
+def attributes(snapshot: Snapshot, offset: int, qualifier: str, word: str) -> Iterator[Item]:
     in_body = snapshot.checker_at(offset).function is not None
     stage = snapshot.options.stage
     if not qualifier:
@@ -67,6 +67,7 @@ def attributes(snapshot: Snapshot, offset: int, qualifier: str) -> Iterator[Item
             if record.stages and stage not in (None, Stage.LIBRARY, *record.stages):
                 lacks = f"is meant for {' or '.join(each.value for each in record.stages)} shaders"
             label, rank = record.name.removeprefix(f"{qualifier}::"), Rank.UNAVAILABLE if lacks else Rank.MEMBER
+            label = word if word.lower() == label.lower() else label  # Letter case is the author's choice.
             required = [parameter.name for parameter in record.parameters[: record.required]]
             snippet = call_snippet(label, required) if required else None
             yield Item(label, Category.ATTRIBUTE, rank, record.signature, record, snippet, lacks)
