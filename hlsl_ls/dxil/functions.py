@@ -134,6 +134,8 @@ class _Body:
 
     def _finish(self, result: Value | None = None) -> None:
         _finish(self._context, self._flattener, self._signatures, result)
+        if (denorm := self._context.options.denorm) != "any":
+            self._function.attributes.append(f'"fp32-denorm-mode"="{denorm}"')
         self._module.functions.append(self._function)
 
     def build_linked(self) -> None:

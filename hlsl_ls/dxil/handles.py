@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hlsl_ls.diagnostics import dxil as rules
@@ -30,6 +31,10 @@ class Handle(NamedTuple):
     origin: Origin
 
 
+# For each function, the origin of each of its `use` markers.
+_Uses = dict[Function, dict[Instruction, Origin]]
+
+
 def handle_of(value: Value) -> Handle | None:
     return value.detail if isinstance(value, Instruction) and isinstance(value.detail, Handle) else None
 
@@ -42,14 +47,28 @@ def resolve_handles(module: Module) -> None:
     context = module.context
     module.resources = context.resources.in_order(used)
     number_resources(module.resources)
-    _note_counters_and_atomics(uses)
+    _note_counters(uses)
+    _note_wide_atomics(uses)
     if module.is_library:
         module.symbols = {resource: library_symbol(context, resource) for resource in module.resources}
-    else:
-        assign_registers(module.resources)
+    if not module.is_library or context.options.auto_binding_space is not None:
+        _assign_registers(module, uses)
     for function, origins in uses.items():
         context.generator.poll()
         _Rewriter(module, function, origins).run()
+
+
+def _assign_registers(module: Module, uses: _Uses) -> None:
+    try:
+        assign_registers(module.resources, module.context.options.auto_binding_space or 0)
+    except ShaderError as error:
+        sure: set[Origin] = set()
+        for function, origins in uses.items():
+            guards = Guards(function)
+            sure.update(origin for use, origin in origins.items() if not guards.may_be_dead(use))
+        if sure.issuperset(module.resources):
+            raise
+        raise Unsupported(f"this, unless a resource is unused: {error}", error.diagnostic.place) from error
 
 
 def _origins(function: Function, is_preview: bool) -> dict[Instruction, Origin]:
@@ -93,26 +112,36 @@ def _unresolved(use: Instruction, found: dict[Origin, Instruction]) -> Diagnosti
     return Diagnostic(rules.UNRESOLVED_RESOURCE, use.place, message, notes)
 
 
-def _note_counters_and_atomics(uses: dict[Function, dict[Instruction, Origin]]) -> None:
-    steps: dict[Resource, Value] = {}
+def _accesses(uses: _Uses, prefix: str) -> Iterator[tuple[Function, Instruction, Instruction, Origin]]:
+    """Each call of an operation whose name starts so: its function, itself, its `use` marker and that one's origin."""
     for function, origins in uses.items():
         for call in instructions(function):
             operation = operation_of(call)
-            if operation is None or not operation.name.startswith(("BufferUpdateCounter", "Atomic")):
-                continue
-            use = call.operands[1]
-            assert isinstance(use, Instruction)
-            origin = origins[use]
-            if operation.name != "BufferUpdateCounter":
-                if isinstance(origin, Resource) and call.type.bits == 64:
-                    origin.has_atomic_64 = True
-            elif isinstance(origin, Resource):
-                origin.shape = origin.shape._replace(has_counter=True)
-                if steps.setdefault(origin, call.operands[2]) is not call.operands[2]:
-                    message = f"the counter of '{origin.name}' is both incremented and decremented"
-                    raise ShaderError(Diagnostic(rules.COUNTER_BOTH_WAYS, call.place, message))
-            else:
-                use.extra = markers.marker(markers.USE, use.type, use.extra.detail._replace(has_counter=True))
+            if operation is not None and operation.name.startswith(prefix):
+                use = call.operands[1]
+                assert isinstance(use, Instruction)
+                yield function, call, use, origins[use]
+
+
+def _note_wide_atomics(uses: _Uses) -> None:
+    for _, call, _, origin in _accesses(uses, "Atomic"):
+        if isinstance(origin, Resource) and call.type.bits == 64:
+            origin.has_atomic_64 = True
+
+
+def _note_counters(uses: _Uses) -> None:
+    first_updates: dict[Resource, tuple[Function, Instruction]] = {}
+    for function, call, use, origin in _accesses(uses, "BufferUpdateCounter"):
+        if not isinstance(origin, Resource):
+            use.extra = markers.marker(markers.USE, use.type, use.extra.detail._replace(has_counter=True))
+            continue
+        origin.shape = origin.shape._replace(has_counter=True)
+        first_function, first = first_updates.setdefault(origin, (function, call))
+        if first.operands[2] is not call.operands[2]:
+            message = f"the counter of '{origin.name}' is both incremented and decremented"
+            if Guards(first_function).may_be_dead(first):
+                raise Unsupported(f"this, unless it never runs: {message}", first.place)
+            Guards(function).reject(rules.COUNTER_BOTH_WAYS, message, call)
 
 
 def _record(type: StructType, *numbers: int) -> Value:

@@ -31,6 +31,7 @@ _MOVES: Final = ("phi", "select", "load", "zext", "icmp ne")
 
 def legalize(function: Function, signatures: Signatures) -> None:
     _end_paths(function)
+    _raise_rejections(function)
     _resolve_evaluations(function, signatures)
     _settle_undefined_stores(function)
     _note_usage(function, signatures)
@@ -64,6 +65,12 @@ def _end_paths(function: Function) -> None:
     if was_cut:
         _drop_unreachable(function)
         remove_dead_code(function)
+
+
+def _raise_rejections(function: Function) -> None:
+    for instruction in instructions(function):
+        if markers.is_marker(instruction, markers.REJECTION):
+            raise ShaderError(instruction.extra.detail)
 
 
 def _resolve_evaluations(function: Function, signatures: Signatures) -> None:

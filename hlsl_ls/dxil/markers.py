@@ -10,6 +10,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, Final
 
+from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil.operations import HANDLE
 from hlsl_ls.dxil.resources import Resource
 from hlsl_ls.dxil.shapes import Shape
@@ -21,6 +22,7 @@ REFERENCE: Final = "marker.reference"
 USE: Final = "marker.use"
 NON_UNIFORM: Final = "marker.non_uniform"
 EVALUATION: Final = "marker.evaluation"
+REJECTION: Final = "marker.rejection"
 
 
 class Heap:
@@ -78,6 +80,11 @@ def _evaluation(operation: str, type: Type) -> Function:
 def evaluation(builder: Builder, operation: str, attribute: Value, operands: list[Value]) -> Value:
     """An operation on the input that `attribute` will turn out to be."""
     return builder.call(_evaluation(operation, attribute.type), [attribute, *operands])
+
+
+def rejection(builder: Builder, type: Type, diagnostic: Diagnostic) -> Value:
+    """A value that cannot be computed, which is no error if nothing needs it."""
+    return builder.call(marker(REJECTION, type, diagnostic), [])
 
 
 class References:

@@ -53,7 +53,7 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
         yield "dx.viewIdState", [(f"[{len(words)} x i32] [{values}]",)]
     if module.is_library:
         shaders = sorted(module.shaders, key=lambda shader: shader.function.name)
-        whole = (None, text(""), None, resources, tagged(_flags(flags)))
+        whole = (None, text(""), None, resources, tagged(_flags(flags), _binding_space(module)))
         yield "dx.entryPoints", [whole, *(_entry(module, shader, Flag(0), None) for shader in shaders)]
     else:
         yield "dx.entryPoints", [_entry(module, module.shaders[0], flags, resources)]
@@ -61,6 +61,11 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
 
 def _flags(flags: Flag) -> tuple[int, Metadata]:
     return _FLAGS_TAG, f"i64 {flags.value}" if flags else None
+
+
+def _binding_space(module: Module) -> tuple[int, Metadata]:
+    space = module.context.options.auto_binding_space
+    return _BINDING_SPACE_TAG, None if space is None or module.context.model < (6, 3) else (space,)
 
 
 def _annotation(function: Function) -> Metadata:
@@ -99,7 +104,7 @@ def _entry(module: Module, shader: Shader, flags: Flag, resources: Metadata) -> 
         flags |= Flag.EARLY_DEPTH_STENCIL
     signatures = tuple(tuple(map(_slot, slots)) or None for slots in shader.signatures)
     kind = (_STAGE_TAG, entry.stage.kind if module.is_library else None)
-    space = (_BINDING_SPACE_TAG, (0,) if module.is_library else None)
+    space = (_BINDING_SPACE_TAG, (0,)) if module.is_library else _binding_space(module)
     properties = tagged(_flags(flags), kind, *stage_properties(module, shader), space)
     name = text(shader.function.name)
     return function_pointer(shader.function), name, signatures if any(signatures) else None, resources, properties

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hlsl_ls.codegen.convention import GROUPSHARED_SPACE
@@ -72,8 +72,8 @@ class Module:
                 ]
             yield from self._calls[function]
 
-    def groupshared_bytes(self, function: Function) -> int:
-        shared = (one for one in globals_of(function) if one.type.address_space == GROUPSHARED_SPACE)
+    def groupshared_bytes(self, code: Iterable[Instruction]) -> int:
+        shared = (one for one in globals_of(code) if one.type.address_space == GROUPSHARED_SPACE)
         return sum(size_and_alignment(one.value_type, self.context.native_16_bit)[0] for one in shared)
 
 
@@ -81,12 +81,11 @@ def instructions(function: Function) -> list[Instruction]:
     return [instruction for block in function.blocks for instruction in block.instructions]
 
 
-def globals_of(*functions: Function) -> list[Global]:
+def globals_of(code: Iterable[Instruction]) -> list[Global]:
     """In the order of their first use."""
     found = (
         operand.variable if isinstance(operand, Address) else operand
-        for function in functions
-        for instruction in instructions(function)
+        for instruction in code
         for operand in instruction.operands
         if isinstance(operand, (Global, Address))
     )

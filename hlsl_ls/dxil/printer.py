@@ -53,7 +53,7 @@ class DxilPrinter(Printer):
         ]
         code = [instruction for function in module.functions for instruction in instructions(function)]
         callees = list({call.extra.name: call.extra for call in code if call.op == "call"}.values())
-        variables = globals_of(*module.functions)
+        variables = globals_of(code)
         layout = _LAYOUT.format(*((8, 16) if self._native_16_bit else (32, 32)))
         target = [f'target datalayout = "{layout}"', 'target triple = "dxil-ms-dx"']
         self._paragraph(header_lines(module, flags, view_id) + target)

@@ -135,13 +135,12 @@ class ResourceTable:
             variables = [one for one in self._declared if isinstance(one, Variable) and one.buffer is None]
             layout = buffer_layout(list(filter(holds_data, variables)), native_16_bit=native)
             resource = Resource("$Globals", None, buffer_shape("cbuffer", layout.size))
+            resource.space = 0  # Even under -auto-binding-space.
         else:
             layout = buffer_layout(list(filter(holds_data, buffer.members)), native_16_bit=native)
             shape = buffer_shape(buffer.keyword, layout.size)
             resource = Resource(buffer.name, buffer, shape, buffer.annotations.register)
         resource.layout = layout
-        if resource.space == UNBOUNDED and buffer is None:
-            resource.space = 0
         self._buffers[buffer] = resource
         self._members.update((member.variable, member) for member in layout.members)
 
@@ -205,11 +204,11 @@ def number_resources(resources: list[Resource]) -> None:
             resource.id = number
 
 
-def assign_registers(resources: list[Resource]) -> None:
+def assign_registers(resources: list[Resource], default_space: int) -> None:
     """Gives each resource without a register the first gap that holds it."""
     spaces: dict[tuple[ResourceClass, int], list[Resource]] = defaultdict(list)
     for resource in resources:
-        resource.space = 0 if resource.space == UNBOUNDED else resource.space
+        resource.space = default_space if resource.space == UNBOUNDED else resource.space
         spaces[resource.shape.resource_class, resource.space].append(resource)
     for neighbours in spaces.values():
         gaps = _gaps([resource for resource in neighbours if resource.register != UNBOUNDED])

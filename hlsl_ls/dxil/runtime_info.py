@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hlsl_ls.builtins.semantics import Interpretation
 from hlsl_ls.dxil.flags import Flag
-from hlsl_ls.dxil.module import Module, Shader
+from hlsl_ls.dxil.module import Module, Shader, instructions
 from hlsl_ls.dxil.properties import input_primitive, length_of, stream_types
 from hlsl_ls.dxil.signatures import Slot
 from hlsl_ls.dxil.view_id import scalar_count
@@ -69,4 +69,4 @@ def _stage_facts(module: Module, shader: Shader) -> Iterator[str]:
         yield f"MeshOutputTopology={entry.text('outputtopology')}"
     if stage in (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION):
         yield f"NumThreads=({','.join(map(str, entry.threads))})"
-        yield f"NumBytesGroupSharedMemory: {module.groupshared_bytes(shader.function)}"
+        yield f"NumBytesGroupSharedMemory: {module.groupshared_bytes(instructions(shader.function))}"

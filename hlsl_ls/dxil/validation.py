@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Final, NoReturn
 
 from hlsl_ls.builtins.semantics import Interpretation
@@ -9,11 +10,13 @@ from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
 from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.flags import takes_derivatives
+from hlsl_ls.dxil.handles import handle_of
 from hlsl_ls.dxil.intrinsics import check_operands
 from hlsl_ls.dxil.legalize import undefined_stores
 from hlsl_ls.dxil.module import Module, Shader, instructions
-from hlsl_ls.dxil.operations import Operation
+from hlsl_ls.dxil.operations import Operation, operation_of
 from hlsl_ls.dxil.properties import payload_size
+from hlsl_ls.dxil.resources import Resource
 from hlsl_ls.dxil.shapes import Kind
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import I64
@@ -47,7 +50,7 @@ def validate(module: Module) -> None:
         _check_outputs(shader)
         _check_groupshared(module, shader)
         if shader.entry.stage in (Stage.MESH, Stage.AMPLIFICATION):
-            _check_size("the payload", payload_size(module, shader), _MESH_PAYLOAD_BYTES, shader.function.place)
+            _check_payload(module, shader)
             _check_mesh_calls(module, shader)
 
 
@@ -55,17 +58,15 @@ def _check_code(module: Module, function: Function, stage: Stage | None) -> None
     guards, model = Guards(function), module.context.model
     for operation, call in module.calls(function):
         if problem := _unavailable(operation, call, stage, model):
-            if guards.may_be_dead(call):
-                raise Unsupported(f"this, unless it never runs: {problem}", call.place)
-            _reject(rules.OPERATION_UNAVAILABLE, call.place, problem)
+            guards.reject(rules.OPERATION_UNAVAILABLE, problem, call)
         if undefined_stores(operation, call):
             _reject(rules.UNDEFINED_VALUE, call.place, "this writes a value that was never assigned")
     if model < _FIRST_ATOMIC_64_MODEL:
         for atomic in instructions(function):
             if atomic.op.startswith(("atomicrmw", "cmpxchg")) and atomic.operands[-1].type is I64:
-                _reject(rules.OPERATION_UNAVAILABLE, atomic.place, "a 64-bit atomic operation needs shader model 6.6")
+                guards.reject(rules.OPERATION_UNAVAILABLE, "a 64-bit atomic operation needs shader model 6.6", atomic)
     module.context.generator.poll()
-    check_operands(function, model)
+    check_operands(function, model, guards)
     _check_loops(module, function, guards)
 
 
@@ -101,17 +102,37 @@ def _unavailable(operation: Operation, call: Instruction, stage: Stage | None, m
 
 def _check_resources(module: Module) -> None:
     for resource in module.resources:
-        shape, place = resource.shape, resource.place
-        if shape.kind is Kind.CBuffer:
-            _check_size(f"'{resource.name}'", shape.size, _CONSTANT_BUFFER_BYTES, place)
+        shape = resource.shape
+        if shape.kind is Kind.CBuffer and shape.size > _CONSTANT_BUFFER_BYTES:
+            message = _too_large(f"'{resource.name}'", shape.size, _CONSTANT_BUFFER_BYTES)
+            _reject_resource(module, resource, rules.MEMORY_LIMIT, message)
         if shape.rasterizer_ordered and module.stage not in (Stage.PIXEL, Stage.LIBRARY):
             message = f"'{resource.name}' is rasterizer-ordered, so only a pixel shader can use it"
-            _reject(rules.RESOURCE_IN_WRONG_STAGE, place, message)
+            _reject_resource(module, resource, rules.RESOURCE_IN_WRONG_STAGE, message)
 
 
-def _check_size(subject: str, size: int, limit: int, place: Place | None) -> None:
-    if size > limit:
-        _reject(rules.MEMORY_LIMIT, place, f"{subject} takes {size} bytes, and the limit is {limit}")
+def _surely_live(function: Function) -> Iterator[Instruction]:
+    guards = Guards(function)
+    for block in function.blocks:
+        if not guards.may_be_dead(block.instructions[-1]):
+            yield from block.instructions
+
+
+def _reject_resource(module: Module, resource: Resource, rule: Rule, message: str) -> NoReturn:
+    code = (instruction for function in module.functions for instruction in _surely_live(function))
+    operands = (operand for instruction in code for operand in instruction.operands)
+    if not any(handle and handle.origin is resource for handle in map(handle_of, operands)):
+        raise Unsupported(f"this, unless it is never used: {message}", resource.place)
+    _reject(rule, resource.place, message)
+
+
+def _too_large(subject: str, size: int, limit: int) -> str:
+    return f"{subject} takes {size} bytes, and the limit is {limit}"
+
+
+def _check_payload(module: Module, shader: Shader) -> None:
+    if (size := payload_size(module, shader)) > _MESH_PAYLOAD_BYTES:
+        _reject(rules.MEMORY_LIMIT, shader.function.place, _too_large("the payload", size, _MESH_PAYLOAD_BYTES))
 
 
 def _check_outputs(shader: Shader) -> None:
@@ -125,23 +146,30 @@ def _check_outputs(shader: Shader) -> None:
 
 def _check_groupshared(module: Module, shader: Shader) -> None:
     limit = _MESH_GROUPSHARED_BYTES if shader.entry.stage is Stage.MESH else _GROUPSHARED_BYTES
-    size = module.groupshared_bytes(shader.function)
-    _check_size("the groupshared memory in use", size, limit, shader.entry.function.place)
+    if (size := module.groupshared_bytes(instructions(shader.function))) <= limit:
+        return
+    message, place = _too_large("the groupshared memory in use", size, limit), shader.entry.function.place
+    if module.groupshared_bytes(_surely_live(shader.function)) <= limit:
+        raise Unsupported(f"this, unless some of it never runs: {message}", place)
+    _reject(rules.MEMORY_LIMIT, place, message)
 
 
 def _check_mesh_calls(module: Module, shader: Shader) -> None:
-    is_mesh = shader.entry.stage is Stage.MESH
+    is_mesh, guards = shader.entry.stage is Stage.MESH, Guards(shader.function)
     name = "SetMeshOutputCounts" if is_mesh else "DispatchMesh"
     calls = [call for operation, call in module.calls(shader.function) if operation.name == name]
     if len(calls) > 1:
-        _reject(rules.MESH_CALL_ORDER, calls[1].place, f"'{name}' may be called only once")
+        guards.reject(rules.MESH_CALL_ORDER, f"'{name}' may be called only once", calls[1], calls[0])
     for early in _reached_before(shader.function, calls[0] if calls else None):
-        operation = early.extra.detail if early.op == "call" else None
-        if is_mesh and isinstance(operation, Operation) and operation.name in _MESH_OUTPUTS:
-            _reject(rules.MESH_CALL_ORDER, early.place, f"'{name}' must be called on every path before this output")
+        operation = operation_of(early)
+        if is_mesh and operation is not None and operation.name in _MESH_OUTPUTS:
+            message = f"'{name}' must be called on every path before this output"
+            guards.reject(rules.MESH_CALL_ORDER, message, early, *calls)
         if not is_mesh and early.op == "ret":
-            place = calls[0].place if calls else shader.entry.function.place
-            _reject(rules.MESH_CALL_ORDER, place, f"'{name}' must be called on every path")
+            message = f"'{name}' must be called on every path"
+            if calls:
+                guards.reject(rules.MESH_CALL_ORDER, message, calls[0])
+            _reject(rules.MESH_CALL_ORDER, shader.entry.function.place, message)
 
 
 def _reached_before(function: Function, barrier: Instruction | None) -> list[Instruction]:

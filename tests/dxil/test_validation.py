@@ -62,12 +62,46 @@ def test_errors(source, profile, expected):
         (kernel("g[t] = 1;", "groupshared float g[8192], idle[9000];"), "cs"),
         (kernel("bool stop; do o[0]++; while (!stop);"), "cs"),
         (kernel("", "cbuffer Big { float4 big[4097]; }"), "cs"),
+        (kernel("o[0] = image.Load(0, int2(c - c, (c & 1) >> 1));", "Texture2D<float> image;"), "cs"),
+        (kernel("P p = { 1 }; if (c > 3 && c < 2) DispatchMesh(2, 1, 1, p); DispatchMesh(1, 1, 1, p);"), "as"),
         (MESH + "{ v[0].p = 0; SetMeshOutputCounts(2, 1); }", "ms"),
         ("void main(out float4 p : SV_Position, out float2 uv : UV) { p = 0; }", "vs"),
     ],
 )
 def test_what_dxc_accepts_is_no_error(source, profile):
     assert late_errors(source, f"-T {profile}_6_5") == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "code"),
+    [
+        ("counted.IncrementCounter();", "counter-both-ways"),
+        ("o[0] = big[t].x;", "memory-limit"),
+        ("g[t] = 1;", "memory-limit"),
+        ("InterlockedOr(wide, 1);", "operation-unavailable"),
+        ("ordered[0] = 1;", "resource-in-wrong-stage"),
+        ("o[0] = image.Load(0, t);", "invalid-intrinsic-operand"),
+        ("o[0] = endless[t][0] + after[0];", "no-register-left"),
+        ("x = b;", "unresolved-resource"),
+    ],
+)
+def test_code_that_dxc_may_prove_dead_is_not_blamed(statement, code):
+    declarations = """cbuffer Big { float4 big[4097]; } groupshared float g[8193]; groupshared int64_t wide;
+    RasterizerOrderedBuffer<float> ordered; Texture2D<float> image; Buffer<float> endless[], after;"""
+
+    def codes(test):
+        body = f"Buffer<float> x = a; {test} {statement} o[1] = x[0]; counted.DecrementCounter();"
+        return [found for found, _ in late_errors(kernel(body, declarations), "-T cs_6_5")]
+
+    assert codes("if (c == 7)") == codes("if (c & 4)") == [code]
+    for test in ("if (c > 3) return; if (c == 7)", "if (c * 2 == 1)", "if (c + 1 == c)"):
+        assert codes(test) == []
+
+
+def test_a_call_that_dxil_lacks_is_an_error_only_if_its_result_is_used():
+    call = "AddUint64(c.xxx, t.xxx)"
+    assert late_errors(kernel(f"uint3 idle = {call};"), "-T cs_6_0") == []
+    assert late_errors(kernel(f"o[0] = {call}.x;"), "-T cs_6_0") == [("invalid-intrinsic-operand", call)]
 
 
 def test_an_undefined_value_under_a_branch_is_stored_as_zero():

@@ -49,7 +49,8 @@ def _reorder(site: Site) -> Flat:
 
 
 def _not_in_dxil(site: Site) -> Flat:
-    site.reject(rules.UNSUPPORTED_INTRINSIC, f"'{site.name}' cannot be compiled to DXIL")
+    reject = site.reject if site.result is VOID else site.reject_if_used
+    return reject(rules.UNSUPPORTED_INTRINSIC, f"'{site.name}' cannot be compiled to DXIL")
 
 
 def _gap(site: Site) -> Flat:

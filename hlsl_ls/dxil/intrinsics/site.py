@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
+from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.intrinsics.scalars import Scalars
 from hlsl_ls.dxil.passing import to_memory
 from hlsl_ls.ir.errors import ShaderError
@@ -104,6 +105,11 @@ class Site(Scalars):
 
     def reject(self, rule: Rule, message: str) -> NoReturn:
         raise ShaderError(Diagnostic(rule, self.builder.place, message))
+
+    def reject_if_used(self, rule: Rule, message: str) -> Flat:
+        """For a call that has no effect but its result: DXC drops an unused one unseen."""
+        diagnostic = Diagnostic(rule, self.builder.place, message)
+        return [markers.rejection(self.builder, self.result.scalar, diagnostic)] * self.result.leaf_count
 
 
 Lowering = Callable[[Site], Flat]

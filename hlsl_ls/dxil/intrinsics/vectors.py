@@ -122,7 +122,7 @@ def _color_to_bytes(site: Site) -> Flat:
 def _add_pairs(site: Site) -> Flat:
     a, b = site.values()
     if len(a) not in (2, 4):
-        site.reject(rules.INVALID_OPERAND, "AddUint64 can only be applied to uint2 and uint4 operands")
+        return site.reject_if_used(rules.INVALID_OPERAND, "AddUint64 can only be applied to uint2 and uint4 operands")
     sums = []
     for index in range(0, len(a), 2):
         low, carry = site.fields(site.op("UAddc", a[index], b[index]), 2)
