@@ -122,6 +122,14 @@ def _swizzle(context: Context, node: nodes.Member, base: Expression, type_: Nume
     return (fold(result) or result) if type(base) is tree.Constant else result
 
 
+def is_output_despite_const(argument: Expression) -> bool:
+    """DXC lets a call write to `v[i]` of a const vector, although it lets no assignment do so."""
+    if not (isinstance(argument, tree.Index) and isinstance(argument.base.type, VectorType)):
+        return False
+    variable = _private_variable(argument.base)
+    return variable is not None and variable.constant is None
+
+
 def _private_variable(value: Expression) -> Variable | None:
     while isinstance(value, (tree.Member, tree.Index)):
         value = value.base

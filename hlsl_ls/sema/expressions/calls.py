@@ -40,11 +40,13 @@ def call_name(context: Context, node: nodes.Call, name: nodes.Name, arguments: l
 
 def _call_functions(context: Context, site: CallSite, found: Sequence[Symbol]) -> Expression:
     """As in DXC, an intrinsic that takes the arguments hides the user's overloads of its name."""
-    builtin = found[-1]
-    if not isinstance(builtin, Intrinsics):
+    builtin = next((symbol for symbol in found if isinstance(symbol, Intrinsics)), None)
+    if builtin is None:
         return call_overloads(context, site, found)
     result = try_intrinsic(context, site, builtin.signatures)
-    return call_overloads(context, site, found[:-1], result) if isinstance(result, list) else result
+    if not isinstance(result, list):
+        return result
+    return call_overloads(context, site, [symbol for symbol in found if symbol is not builtin], result)
 
 
 def call_method(

@@ -26,6 +26,8 @@ from hlsl_ls.sema.tree import Expression
 from hlsl_ls.sema.types import ERROR, FLOAT, NumericType, ObjectType, StructType, Type, vector_of
 from hlsl_ls.syntax import nodes
 
+# In characters. Without a bound, a chain of calls would take quadratic time.
+_LONGEST_CHECKED_TWICE: Final = 128
 _ONLY_IF_EVALUATED: Final = (rules.INDEX_OUT_OF_BOUNDS, rules.INVALID_OUTPUT)
 
 
@@ -62,31 +64,14 @@ def _is_method_template(context: Context, node: nodes.Member) -> bool:
     if isinstance(first, nodes.Name) and context.is_type_or_template(first):
         return True
     is_swizzle = not isinstance(swizzles.select(vector_of(FLOAT, 4), name.text), str)
-    if not _is_plain(node.base):
-        return not is_swizzle
+    if node.base.end - node.base.start > _LONGEST_CHECKED_TWICE:
+        return not (is_swizzle or isinstance(first, (nodes.Binary, nodes.Conditional)))
     diagnostics, uses = len(context.diagnostics), len(context.uses)
     owner = access.opened(context, check_unevaluated(context, node.base)).type
     del context.diagnostics[diagnostics:], context.uses[uses:]
     if isinstance(owner, StructType) and (found := owner.find(name.text)):
         return any(isinstance(symbol, Template) for symbol in found)
     return not (is_swizzle or isinstance(owner, NumericType))
-
-
-def _is_plain(node: nodes.Node) -> bool:
-    """Whether it is free of written types and template arguments, where the same question could be asked again."""
-    if isinstance(node, nodes.Name):
-        return not node.arguments and (node.qualifier is None or _is_plain(node.qualifier))
-    if isinstance(node, nodes.Member):
-        return _is_plain(node.name) and _is_plain(node.base)
-    if isinstance(node, nodes.Subscript):
-        return _is_plain(node.index) and _is_plain(node.base)
-    if isinstance(node, nodes.Call):
-        return all(map(_is_plain, (node.callee, *node.arguments)))
-    if isinstance(node, nodes.Binary):
-        return _is_plain(node.right) and _is_plain(node.left)
-    if isinstance(node, (nodes.Parenthesized, nodes.Unary)):
-        return _is_plain(node.operand)
-    return isinstance(node, (nodes.Literal, nodes.This))
 
 
 def _unary(context: Context, node: nodes.Unary) -> Expression:

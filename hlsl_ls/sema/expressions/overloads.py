@@ -12,6 +12,7 @@ from hlsl_ls.diagnostics.rule import Note
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import names, shapes
+from hlsl_ls.sema.expressions.access import is_output_despite_const
 from hlsl_ls.sema.expressions.assignments import why_not_writable
 from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.conversions import (
@@ -111,7 +112,7 @@ def call_overloads(
         characters = site._replace(arguments=list(map(as_characters, site.arguments)))
         if viable := [function for function in candidates(context, characters, overloads)[0] if function.template]:
             site = characters
-    best = _best(context, site, viable)
+    best = _best(site, viable)
     if len(best) == 1:
         return _call(context, site, best[0], overloads)
     context.use(*site.at, best[0] if best else overloads[0])
@@ -190,7 +191,7 @@ def _why_not_passed(context: Context, argument: Expression, parameter: Parameter
     if parameter.is_in and not implicit_conversion(context, source, target):
         return f"cannot be converted from '{source}' to '{target}'"
     # DXC does not ask this of a method's arguments.
-    if parameter.is_out and argument.access != tree.WRITABLE and not of_method:
+    if parameter.is_out and argument.access != tree.WRITABLE and not (of_method or is_output_despite_const(argument)):
         return f"is written to, so it cannot be {why_not_writable(argument)[0]}"
     if of_method:
         source = shapes.as_numeric(source) or source
@@ -217,25 +218,15 @@ def _cost(function: Function, arguments: Sequence[Expression]) -> int:
     return cost
 
 
-def _best(context: Context, site: CallSite, viable: list[Function]) -> list[Function]:
+def _best(site: CallSite, viable: list[Function]) -> list[Function]:
     if len(viable) < 2:
         return viable
     costs = [_cost(function, site.arguments) for function in viable]
     lowest = min(costs)
     best = [function for function, cost in zip(viable, costs, strict=True) if cost == lowest]
-    # DXC breaks ties only between operators. But an instance's body sees later overloads here that it would not there.
-    in_instance = context.function is not None and context.function.is_instance
-    if len(best) > 1 and (in_instance or site.name.startswith("operator")):
-        best = [function for function in best if function.template is None] or _most_specialized(context, best)
+    if site.name.startswith("operator"):  # DXC breaks no other tie.
+        best = [function for function in best if function.template is None] or best
     return best
-
-
-def _most_specialized(context: Context, instances: list[Function]) -> list[Function]:
-    for instance in instances:
-        rivals = [other.template for other in instances if other is not instance and other.template]
-        if instance.template and all(context.is_more_specialized(instance.template, rival) for rival in rivals):
-            return [instance]
-    return instances
 
 
 def _call(context: Context, site: CallSite, function: Function, overloads: Sequence[Symbol]) -> Expression:

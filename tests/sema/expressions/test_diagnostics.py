@@ -305,6 +305,7 @@ def test_the_object_decides_whether_a_member_takes_template_arguments():
     int both(bool a, bool b);
     int f(S s, int x) {
         s.get<N, M>(x).get<M, N>(x);
+        bool inside = ((S)0).size < N && x > (M);
         return both(s.size < N, M > (x)) + both(x.x < N, M > (x));
     }""")
 
@@ -355,3 +356,35 @@ def test_templates_beside_plain_overloads():
         a[0] = s + a[1];
         s.add(a[0]);                    // error: [ambiguous-call]
     }""")
+
+
+def test_an_overload_from_another_namespace_does_not_hide_an_intrinsic():
+    check("""
+    namespace colors { struct Color { float3 rgb; }; Color lerp(Color a, Color b, float t); float sin(float x); }
+    using namespace colors;
+    float3 f(Color c, float3 v) { return lerp(c, c, 0.5).rgb + lerp(v, v, 0.5) + sin(v); }""")
+
+
+def test_storage_behind_casts_and_subscripts():
+    check("""
+    struct A { int i; float x; }; struct B { int j; float y; }; struct C { float y; int j; };
+    RWStructuredBuffer<uint> counts;
+    void f(A a, const float2 pair) {
+        InterlockedAdd((uint)counts[0], 1);
+        InterlockedAdd((int)counts[0], 1);  // error: [invalid-output]
+        ((B)a).j = 1;
+        ((C)a).j = 1;                   // error: [not-assignable]
+        sincos(1.0, pair[0], pair[1]);
+        sincos(1.0, pair.x, pair.y);    // error: [no-matching-overload]
+    }""")
+
+
+def test_overflow_in_the_first_value_of_a_constant():
+    check("""
+    static const int most = 2147483647;
+    static const float a = 1e39;        // warning: [constant-overflow]
+    static float2 b = {1, 1e39};        // warning: [constant-overflow]
+    static const uint c = (uint)-1.0;   // warning: [constant-overflow]
+    static const int d = most + 1;      // warning: [constant-overflow]
+    static const float fine[] = {3.402823466e38, 1.#INF, 1e30f * 1e30f, (uint)-0.5, true ? 1 : (float)1e39, most - 1};
+    float f() { float local = 1e39; return local; }""")
