@@ -151,6 +151,12 @@ void f() {
     count = 1; // error: [not-assignable]
 }
 """,
+    "decltype": """
+static int values[2];
+static __decltype(values) copy;
+static __decltype(values[0] + 1) sum;
+static __decltype(values[0]) element; // error: [not-a-type]
+""",
     "out of reach": """
 void f(int a, int b = a) {} // error: [unreachable-variable]
 void g(int n) {

@@ -30,7 +30,7 @@ def declare(
     checker = Checker(piece, Scope(namespace), environment, row_major)
     for node in declarations:
         checker.declare(node)
-    return Declared(checker.entered, list(checker.functions), checker.diagnostics, checker.uses, checker.scopes)
+    return Declared(checker.entered, list(checker.functions), checker.diagnostics, checker.uses, list(checker.scopes))
 
 
 def check_body(function: Function, block: nodes.Block, piece: Piece, environment: Environment) -> Body:
@@ -48,7 +48,7 @@ def check_body(function: Function, block: nodes.Block, piece: Piece, environment
         typed,
         checker.diagnostics,
         checker.uses,
-        checker.scopes,
+        list(checker.scopes),
         checker.calls,
         list(checker.globals),
         list(checker.functions),

@@ -67,7 +67,7 @@ class Checker(Context):
         self.in_pattern = False
         self.in_instance = False
         self.buffer: Buffer | None = None
-        self.scopes: list[Scope] = []
+        self.scopes: dict[Scope, None] = {}
         # This piece's namespace-scope symbols, which the Environment does not have yet: in order, and by name.
         self.entered: list[Symbol] = []
         self.pending: dict[str, list[Symbol]] = {}
@@ -95,7 +95,7 @@ class Checker(Context):
     def within(self, scope: Scope) -> _Visit:
         """For a `with` statement. The scope is kept for the editor if it covers some text."""
         if scope.end:
-            self.scopes.append(scope)
+            self.scopes[scope] = None
         return _Visit(self, scope)
 
     def table(self, name: str) -> Sequence[Symbol]:

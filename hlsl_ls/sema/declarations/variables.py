@@ -27,6 +27,7 @@ from hlsl_ls.sema.expressions import (
     evaluate,
 )
 from hlsl_ls.sema.symbols import Buffer, Storage, Variable
+from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import ERROR, ArrayType, ObjectType, StructType, Type
 from hlsl_ls.syntax import nodes
 
@@ -45,6 +46,12 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
     if isinstance(base, ObjectType) and base.record.category is Category.EFFECT:
         checker.report_at(rules.EFFECT_SYNTAX, specifier, "effect object ignored: effect syntax is deprecated")
         base = ERROR
+    if (
+        isinstance(specifier.base, nodes.Decltype)
+        and not checker.in_instance
+        and qualifiers_of(checker, specifier).is_reference
+    ):
+        checker.report_at(rules.NOT_A_TYPE, specifier, "this '__decltype' gives a reference, which no variable can be")
     modifiers = check_modifiers(checker, specifier, role, base or ERROR)
     declared = []
     for declarator in node.declarators:

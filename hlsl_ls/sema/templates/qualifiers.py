@@ -1,6 +1,6 @@
 """Whether a type as written is const or a reference: types forget that, but a template's arguments do not.
 
-HLSL cannot spell a reference. Libraries of traits get one from `__decltype(array[0])`, the only source known here.
+HLSL cannot spell a reference. Libraries of traits get one from `__decltype(array[0])`.
 """
 
 from __future__ import annotations
@@ -38,6 +38,8 @@ def qualifiers_of(context: Context, node: nodes.Node) -> Qualifiers:
 
 
 def _of_expression(context: Context, node: nodes.Expression) -> Qualifiers:
+    if isinstance(node, nodes.Unary) and node.operator in ("++", "--") and not node.is_postfix:
+        return Qualifiers(is_reference=True)
     is_element = isinstance(node, nodes.Subscript)
     variable = _named(context, node.base if isinstance(node, nodes.Subscript) else node)
     if not isinstance(variable, Variable) or (is_element and not isinstance(variable.type, ArrayType)):
