@@ -33,7 +33,7 @@ class Context(ABC):
         self.diagnostics: list[Diagnostic] = []
         self.uses: list[Use] = []
         self.calls: list[tuple[int, int, Function | Intrinsic]] = []
-        self.globals: dict[Variable, None] = {}
+        self.globals: dict[Variable, None] = {}  # Those that the piece names.
         self.functions: dict[Function, None] = {}
 
     def place(self, start: int, end: int) -> Place:
@@ -53,9 +53,6 @@ class Context(ABC):
         self.calls.append((start, end, callee))
         if isinstance(callee, Function) and callee.is_instance:
             self.functions[callee] = None
-
-    def note_global(self, variable: Variable) -> None:
-        self.globals[variable] = None
 
     @property
     def owner(self) -> StructType | None:
