@@ -102,7 +102,10 @@ def _method_sections(qualified: str, native_16_bit: bool) -> Iterator[list[str]]
                 yield [f"class {record.qualified_name} {{", *_indented(lines), "};"]
 
 
-def _is_listed(name: str, namespace: catalog.Namespace) -> bool:
+def _is_wanted(name: str, namespace: catalog.Namespace, asked: str | None) -> bool:
+    """The objects of the effects framework are listed only when asked for."""
+    if asked is not None:
+        return asked in (name, "::".join((*namespace, name)))
     record = catalog.find_declaration(name, namespace)
     return not isinstance(record, ObjectRecord) or record.category is not Category.EFFECT
 
@@ -113,11 +116,7 @@ def listing(name: str | None = None, native_16_bit: bool = False) -> str | None:
         _section(candidate, namespace, native_16_bit)
         for namespace in _NAMESPACES
         for candidate in sorted(catalog.names(namespace))
-        if (
-            _is_listed(candidate, namespace)
-            if name is None
-            else name in (candidate, "::".join((*namespace, candidate)))
-        )
+        if _is_wanted(candidate, namespace, name)
     ]
     if name is not None:
         sections += _method_sections(name, native_16_bit)

@@ -46,7 +46,7 @@ def _patterns(intrinsic: Intrinsic) -> list[Pattern]:
     return [*(parameter.pattern for parameter in intrinsic.parameters), intrinsic.result]
 
 
-def scalar_types(elements: Elements, native_16_bit: bool = False) -> list[str]:
+def _scalar_types(elements: Elements, native_16_bit: bool = False) -> list[str]:
     """The members of a set that get overloads of their own, in the order of overloads."""
     if elements.name == elements.members[0]:
         return [elements.name]
@@ -108,7 +108,7 @@ def _scalar_choices(intrinsic: Intrinsic, native_16_bit: bool) -> Iterator[dict[
         yield {}
         return
     followers = [pattern.elements for pattern in _patterns(intrinsic) if pattern.elements and _is_any_int(pattern)]
-    for scalar in scalar_types(leader, native_16_bit):
+    for scalar in _scalar_types(leader, native_16_bit):
         yield dict.fromkeys([leader, *followers], scalar)
 
 
@@ -142,9 +142,7 @@ def generic(intrinsic: Intrinsic, element: str = "T") -> Overload:
     """One declaration for the whole record, in which `T` is the type that varies."""
     scalars = {
         pattern.elements: "T"
-        for pattern in _patterns(intrinsic)
-        if pattern.variable == "T" and pattern.elements and len(scalar_types(pattern.elements, True)) > 1
+        for pattern in (() if intrinsic.owner else _patterns(intrinsic))
+        if pattern.variable == "T" and pattern.elements and len(_scalar_types(pattern.elements, True)) > 1
     }
-    if intrinsic.owner:
-        scalars = {}
     return _overload(intrinsic, _Choice(element, scalars, {}, ""))

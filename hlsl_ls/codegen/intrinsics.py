@@ -20,9 +20,10 @@ from hlsl_ls.sema.types import MatrixType, NumericType, ObjectType, ScalarKind, 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
 
-_LLVM_STORAGE_BUFFER_SPACE: Final = 11
+_SPIRV_STORAGE_BUFFER_SPACE: Final = 11
 _CONSTANT_SPACE: Final = 2
 _SPIRV_UNIFORM_SPACE: Final = 12
+_CONSTRUCTORS: Final = {Category.RAY_QUERY: "ray.query.allocate", Category.HIT_OBJECT: "hit.object.make.nop"}
 
 
 def _call(emitter: FunctionEmitter, name: str, result: ir.Type, operands: list[Value], detail: object = None) -> Value:
@@ -140,7 +141,7 @@ def _ballot(emitter: FunctionEmitter, call: tree.IntrinsicCall, operands: list[V
     return emitter.gather(mask, [emitter.builder.extract_value(words, index) for index in range(4)])
 
 
-def _count(emitter: FunctionEmitter, call: tree.IntrinsicCall, operands: list[Value]) -> Value:
+def _update_counter(emitter: FunctionEmitter, call: tree.IntrinsicCall, operands: list[Value]) -> Value:
     change = constant(ir.I8, 1 if call.intrinsic.name == "IncrementCounter" else -1)
     name = overloaded(target_name("resource.updatecounter", emitter.spirv), [operands[0].type])
     return emitter.call_declared(name, ir.I32, [*operands, change])
@@ -166,7 +167,7 @@ _SHAPES: Final[dict[str, Callable[[FunctionEmitter, tree.IntrinsicCall, list[Val
     "WaveActiveBallot": _ballot,
     **dict.fromkeys(("asfloat", "asint", "asuint", "asfloat16", "asint16", "asuint16"), _reinterpret),
     **dict.fromkeys(("dot2add", "dot4add_i8packed", "dot4add_u8packed"), _accumulate),
-    **dict.fromkeys(("IncrementCounter", "DecrementCounter"), _count),
+    **dict.fromkeys(("IncrementCounter", "DecrementCounter"), _update_counter),
 }
 
 
@@ -177,10 +178,9 @@ def _overload_types(intrinsic: Intrinsic, result: ir.Type, operands: list[Value]
     is_numeric = all(pattern.elements for pattern in patterns) and not (intrinsic.owner or intrinsic.namespace)
     if not is_numeric or any(isinstance(type_, ir.PointerType) for type_ in types):
         return [result, *types]
-    varying = [type_ for pattern, type_ in zip(patterns, types, strict=False) if pattern.variable]
-    return (
-        varying[:1] or [type_ for pattern, type_ in zip(patterns, types, strict=False) if pattern.form is Form.ANY][:1]
-    )
+    pairs = list(zip(patterns, types, strict=False))
+    varying = [type_ for pattern, type_ in pairs if pattern.variable]
+    return (varying or [type_ for pattern, type_ in pairs if pattern.form is Form.ANY])[:1]
 
 
 def _plain_call(
@@ -234,7 +234,7 @@ def emit_subscript(emitter: FunctionEmitter, node: tree.ObjectIndex) -> Value:
     assert isinstance(node.base.type, ObjectType)
     if node.base.type.record.subscript_object:
         return _call(emitter, "node.output.index", emitter.types.value(node.type), operands, node)
-    pointer = ir.pointer_type(None, _LLVM_STORAGE_BUFFER_SPACE if emitter.spirv else 0)
+    pointer = ir.pointer_type(None, _SPIRV_STORAGE_BUFFER_SPACE if emitter.spirv else 0)
     if [operand.type for operand in operands[1:]] != [ir.I32]:
         return _call(emitter, "resource.gettexelpointer", pointer, operands, node)
     name = overloaded(target_name("resource.getpointer", emitter.spirv), [pointer, operands[0].type])
@@ -260,9 +260,7 @@ def emit_discard(emitter: FunctionEmitter, node: tree.Jump) -> None:
 
 def initial_object(emitter: FunctionEmitter, type_: ObjectType) -> Value | None:
     """What a variable of this type holds when it is declared, if anything."""
-    name = {Category.RAY_QUERY: "ray.query.allocate", Category.HIT_OBJECT: "hit.object.make.nop"}.get(
-        type_.record.category
-    )
+    name = _CONSTRUCTORS.get(type_.record.category)
     return _call(emitter, name, emitter.types.value(type_), [], type_) if name else None
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hlsl_ls.dxil.module import Module
+from hlsl_ls.dxil.module import Module, instructions
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.types import I1, PointerType, TargetType, VectorType
-from hlsl_ls.ir.values import Argument, Block, Constant, Function, Instruction
+from hlsl_ls.ir.values import Block, Constant, Function, Instruction
 
 _VECTOR_USERS = ("insertelement", "extractelement", "extractvalue", "call", "ret")
 _NOT_IN_DXIL = ("fneg", "copy", "shufflevector", "insertvalue", "addrspacecast")
@@ -21,7 +21,7 @@ def check_module(module: Module) -> None:
 
 
 def faults(function: Function, allows_vectors: bool) -> list[tuple[str, Instruction]]:
-    defined = {instruction for block in function.blocks for instruction in block.instructions}
+    defined = set(instructions(function))
     predecessors: dict[Block, list[Block]] = {block: [] for block in function.blocks}
     for block in function.blocks:
         for successor in block.successors:
@@ -30,9 +30,8 @@ def faults(function: Function, allows_vectors: bool) -> list[tuple[str, Instruct
     for block in function.blocks:
         for instruction in block.instructions:
             fault = _type_fault(instruction, allows_vectors) or _operand_fault(instruction, predecessors[block])
-            for operand in instruction.operands:
-                if operand.__class__ is Instruction and operand not in defined:
-                    fault = "a use of a value that is never computed"
+            if any(operand.__class__ is Instruction and operand not in defined for operand in instruction.operands):
+                fault = "a use of a value that is never computed"
             if fault:
                 found.append((fault, instruction))
     return found
@@ -72,7 +71,7 @@ def _operand_fault(instruction: Instruction, predecessors: list[Block]) -> str |
 
 def _call_fault(call: Instruction) -> str | None:
     callee: Function = call.extra
-    parameters: list[Argument] = callee.parameters
+    parameters = callee.parameters
     if len(parameters) != len(call.operands):
         return f"a call of '{callee.name}' with {len(call.operands)} operands"
     for parameter, operand in zip(parameters, call.operands, strict=True):

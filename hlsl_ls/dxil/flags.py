@@ -107,8 +107,14 @@ _OF_OPERATION: Final = {
     ("AttributeAtVertex",): Flag.BARYCENTRICS,
     ("SampleCmpGrad", "SampleCmpBias"): Flag.COMPARISON_GRADIENT_OR_BIAS,
     ("StartVertexLocation", "StartInstanceLocation"): Flag.EXTENDED_COMMAND_INFO,
+    ("TextureGatherRaw",): Flag.ADVANCED_TEXTURE_OPERATIONS,
+    ("TextureStoreSample",): Flag.ADVANCED_TEXTURE_OPERATIONS | Flag.WRITABLE_MSAA,
 }
-_ADVANCED: Final = ("TextureStoreSample", "SampleCmpLevel", "TextureGatherRaw")
+_OF_SYSTEM_VALUE: Final = {
+    "SV_ShadingRate": Flag.SHADING_RATE,
+    "SV_Barycentrics": Flag.BARYCENTRICS,
+    "SV_StencilRef": Flag.STENCIL_REF,
+}
 _DOUBLE_EXTENSIONS: Final = ("fdiv", "uitofp", "sitofp", "fptoui", "fptosi")
 _IMPLICIT_GRADIENTS: Final = ("Sample", "SampleBias", "SampleCmp", "SampleCmpBias", "CalculateLOD")
 _BEFORE_RASTERIZER: Final = (Stage.VERTEX, Stage.HULL, Stage.DOMAIN, Stage.GEOMETRY)
@@ -125,13 +131,18 @@ def takes_derivatives(operation: Operation) -> bool:
     return operation.name in _IMPLICIT_GRADIENTS or operation.name.startswith("Deriv")
 
 
-def _texel_offsets(operation: Operation, call: Instruction) -> list[Instruction | Constant]:
-    """The offsets that a load or a sample is given."""
+def _has_variable_offset(operation: Operation, call: Instruction) -> bool:
     if not operation.name.startswith(("Sample", "TextureLoad")):
-        return []
+        return False
     named = zip(operation.operands, call.operands[1:], strict=True)
-    offsets = (value for (name, _), value in named if name.startswith("offset"))
-    return [value for value in offsets if isinstance(value, Instruction | Constant)]
+    return any(name.startswith("offset") and not isinstance(value, Constant | Undef) for (name, _), value in named)
+
+
+def _clamps_level(operation: Operation, call: Instruction) -> bool:
+    if not operation.name.startswith("Sample") or not operation.operands or operation.operands[-1][0] != "clamp":
+        return False
+    clamp = call.operands[-1]
+    return not isinstance(clamp, Undef) and not (isinstance(clamp, Constant) and clamp.value == 0)
 
 
 def shader_flags(module: Module) -> Flag:
@@ -144,12 +155,16 @@ def shader_flags(module: Module) -> Flag:
     used: set[str] = set()
     for operation, call in module.calls(*module.functions):
         used.add(operation.name)
-        if operation.name.startswith(("Sample", "Texture", "BufferLoad", "Atomic", "CreateHandle", "AnnotateHandle")):
-            flags |= _access_flags(module, operation, call)
+        if operation.name.startswith(("CreateHandle", "AnnotateHandle")):
+            flags |= _handle_flags(module, operation, call)
+        elif operation.name.startswith(("Sample", "Texture", "BufferLoad", "Atomic")):
+            flags |= Flag.ADVANCED_TEXTURE_OPERATIONS if _has_variable_offset(operation, call) else 0
+            flags |= Flag.TILED_RESOURCES if _clamps_level(operation, call) else 0
+            flags |= _uav_access_flags(module, operation, call)
     for name in used:
         flags |= sum(flag for starts, flag in _OF_OPERATION.items() if name.startswith(starts))
-        flags |= Flag.ADVANCED_TEXTURE_OPERATIONS if name in _ADVANCED else 0
-        flags |= Flag.WRITABLE_MSAA if name == "TextureStoreSample" else 0
+    # Not in the table, where it would match SampleCmpLevelZero too.
+    flags |= Flag.ADVANCED_TEXTURE_OPERATIONS if "SampleCmpLevel" in used else 0
     for shader in module.shaders:
         flags |= _entry_flags(module, shader)
     return flags
@@ -174,37 +189,29 @@ def _type_flags(function: Function) -> Flag:
     return flags
 
 
-def _access_flags(module: Module, operation: Operation, call: Instruction) -> int:
-    name, flags = operation.name, 0
-    if "Handle" in name:
-        if name == "CreateHandleFromHeap":
-            flags |= Flag.SAMPLER_HEAP if call.operands[2] is TRUE else Flag.RESOURCE_HEAP
-        made, may_alias = handle_of(call), "-res-may-alias" in module.context.options.switches
-        if made and made.shape and made.shape.is_writable:
-            flags |= Flag.UAVS_DO_NOT_ALIAS if module.context.model >= (6, 7) and not may_alias else 0
-            flags |= Flag.WRITABLE_MSAA if made.shape.kind in MULTISAMPLED else 0
-        return flags
-    if not all(isinstance(offset, Constant) for offset in _texel_offsets(operation, call)):
-        flags |= Flag.ADVANCED_TEXTURE_OPERATIONS
-    if name.startswith("Sample") and operation.operands and operation.operands[-1][0] == "clamp":
-        clamp = call.operands[-1]
-        is_absent = isinstance(clamp, Undef) or (isinstance(clamp, Constant) and clamp.value == 0)
-        flags |= 0 if is_absent else Flag.TILED_RESOURCES
+def _handle_flags(module: Module, operation: Operation, call: Instruction) -> Flag:
+    flags = Flag(0)
+    if operation.name == "CreateHandleFromHeap":
+        flags |= Flag.SAMPLER_HEAP if call.operands[2] is TRUE else Flag.RESOURCE_HEAP
+    handle, may_alias = handle_of(call), "-res-may-alias" in module.context.options.switches
+    if handle and handle.shape and handle.shape.is_writable:
+        flags |= Flag.UAVS_DO_NOT_ALIAS if module.context.model >= (6, 7) and not may_alias else 0
+        flags |= Flag.WRITABLE_MSAA if handle.shape.kind in MULTISAMPLED else 0
+    return flags
+
+
+def _uav_access_flags(module: Module, operation: Operation, call: Instruction) -> Flag:
+    flags = Flag(0)
     handle = handle_of(call.operands[1]) if operation.operands else None
     if handle is None or handle.shape is None or not handle.shape.is_writable:
         return flags
+    shape, has_annotations = handle.shape, module.context.model >= (6, 6)
     # The validator does not follow a handle back to a library's array.
     is_traced = isinstance(handle.origin, Resource) and not (module.is_library and handle.origin.count != 1)
-    has_annotations = module.context.model >= (6, 6)
-    if (
-        name.endswith("Load")
-        and handle.shape.is_typed
-        and handle.shape.components > 1
-        and (has_annotations or is_traced)
-    ):
+    if operation.name.endswith("Load") and shape.is_typed and shape.components > 1 and (has_annotations or is_traced):
         flags |= Flag.TYPED_LOAD_FORMATS
-    if name.startswith("Atomic") and call.type is I64:
-        flags |= Flag.ATOMIC64_TYPED if handle.shape.is_typed else 0
+    if operation.name.startswith("Atomic") and call.type is I64:
+        flags |= Flag.ATOMIC64_TYPED if shape.is_typed else 0
         flags |= 0 if is_traced and has_annotations else Flag.ATOMIC64_HEAP
     return flags
 
@@ -229,9 +236,7 @@ def _entry_flags(module: Module, shader: Shader) -> Flag:
         if name in ("SV_RenderTargetArrayIndex", "SV_ViewportArrayIndex"):
             is_late = stage not in _BEFORE_RASTERIZER or slot.element.point is Point.GEOMETRY_OUT
             flags |= 0 if is_late else Flag.ARRAY_INDEX_FROM_ANY_STAGE
-        flags |= Flag.SHADING_RATE if name == "SV_ShadingRate" else 0
-        flags |= Flag.BARYCENTRICS if name == "SV_Barycentrics" else 0
-        flags |= Flag.STENCIL_REF if name == "SV_StencilRef" else 0
+        flags |= _OF_SYSTEM_VALUE.get(name, 0)
     if stage in (Stage.MESH, Stage.AMPLIFICATION):
         derivatives = any(takes_derivatives(operation) for operation, _ in module.calls(shader.function))
         flags |= Flag.MESH_DERIVATIVES if derivatives else 0

@@ -13,9 +13,9 @@ from hlsl_ls.dxil.legalize import legalize
 from hlsl_ls.dxil.linkage import Passing, linked_function, packed, passings, unpacked
 from hlsl_ls.dxil.mangling import function_name
 from hlsl_ls.dxil.memory import Memory, size_and_alignment
+from hlsl_ls.dxil.memory_form import from_memory, to_memory
 from hlsl_ls.dxil.module import Module, Shader, instructions
 from hlsl_ls.dxil.operations import emit
-from hlsl_ls.dxil.passing import from_memory, to_memory
 from hlsl_ls.dxil.signatures import Signatures
 from hlsl_ls.dxil.stage_io import MeshIndices, PerVertex, stage_storage
 from hlsl_ls.dxil.target import DxilTarget, Stream
@@ -164,17 +164,18 @@ class _Body:
         """The parameters and the result are the stage's inputs and outputs."""
         flattener, builder, memory = self._flattener, self._builder, self._context.types.memory
         arguments: list[Flat | Storage] = []
-        locals: list[tuple[Passing, Storage]] = []
+        output_variables: list[tuple[Passing, Storage]] = []
         for passing in passings(self._source):
             builder.place = (passing.parameter or self._source).place
             role = signature.roles[passing.parameter.index] if passing.parameter else Role.VALUE
             argument = self._argument(signature, passing, role)
             arguments.append(argument)
             if role is Role.VALUE and passing.is_out and isinstance(argument, Storage):
-                locals.append((passing, argument))
+                output_variables.append((passing, argument))
         result, result_type = self._run(arguments), self._source.declared_return_type
         outputs = [
-            (passing.parameter, passing.type, one.load(flattener, memory(passing.type))) for passing, one in locals
+            (passing.parameter, passing.type, one.load(flattener, memory(passing.type)))
+            for passing, one in output_variables
         ]
         if result:
             outputs.insert(0, (None, result_type, to_memory(builder, result_type, result)))

@@ -68,7 +68,7 @@ def _assign_registers(module: Module, uses: _Uses) -> None:
             sure.update(origin for use, origin in origins.items() if not guards.may_be_dead(use))
         if sure.issuperset(module.resources):
             raise
-        raise Unsupported(f"this, unless a resource is unused: {error}", error.diagnostic.place) from error
+        raise Unsupported(f"this, unless a resource is unused: {error}") from error
 
 
 def _origins(function: Function, is_preview: bool) -> dict[Instruction, Origin]:

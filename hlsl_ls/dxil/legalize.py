@@ -10,21 +10,15 @@ from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.module import Address, instructions
 from hlsl_ls.dxil.operations import Operation, emit, operation_of
-from hlsl_ls.dxil.signatures import Signatures, Slot
+from hlsl_ls.dxil.signatures import SIGNATURE_OF, Signatures
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import VOID
 from hlsl_ls.ir.values import Block, Constant, Function, Global, Instruction, Undef, Value, zero
-from hlsl_ls.passes.control_flow import substitute
+from hlsl_ls.passes.control_flow import order_blocks, phis_of, substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
 from hlsl_ls.sema.entries.model import Interpolation
 
-# For each operation on a signature element: which of the three signatures holds the element.
-SIGNATURE_OF: Final = {
-    **dict.fromkeys(("LoadInput", "EvalSnapped", "EvalSampleIndex", "EvalCentroid", "AttributeAtVertex"), 0),
-    **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), 1),
-    **dict.fromkeys(("StorePatchConstant", "StorePrimitiveOutput", "LoadPatchConstant"), 2),
-}
 _UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
 _MOVES: Final = ("phi", "select", "load", "zext", "icmp ne")
 
@@ -60,11 +54,21 @@ def _end_paths(function: Function) -> None:
             code[-1].op, code[-1].operands = "ret", [] if function.result is VOID else [zero(function.result)]
         for position, instruction in enumerate(code):
             if instruction.op == "call" and "noreturn" in instruction.extra.attributes:
+                for successor in set(block.successors):
+                    _forget_predecessor(successor, block)
                 code[position + 1 :] = [Instruction("unreachable", VOID, [], place=instruction.place)]
                 was_cut = True
     if was_cut:
-        _drop_unreachable(function)
+        order_blocks(function)
         remove_dead_code(function)
+
+
+def _forget_predecessor(block: Block, predecessor: Block) -> None:
+    for phi in phis_of(block):
+        kept = [
+            (value, source) for value, source in zip(phi.operands, phi.extra, strict=True) if source is not predecessor
+        ]
+        phi.operands, phi.extra = [value for value, _ in kept], [source for _, source in kept]
 
 
 def _raise_rejections(function: Function) -> None:
@@ -98,37 +102,13 @@ def _settle_undefined_stores(function: Function) -> None:
     guards = Guards(function)
     for block in function.blocks:
         for call in list(block.instructions):
-            if call.op != "call" or not isinstance(operation := call.extra.detail, Operation):
+            if (operation := operation_of(call)) is None:
                 continue
             if operation.name == "StoreOutput" and isinstance(call.operands[-1], Undef):
                 block.instructions.remove(call)
             for position in undefined_stores(operation, call):
                 if guards.of(call):
                     call.operands[position] = zero(call.operands[position].type)
-
-
-def _drop_unreachable(function: Function) -> None:
-    predecessors: dict[Block, set[Block]] = {function.blocks[0]: set()}
-    pending = [function.blocks[0]]
-    while pending:
-        block = pending.pop()
-        for successor in block.successors:
-            pending += [] if successor in predecessors else [successor]
-            predecessors.setdefault(successor, set()).add(block)
-    function.blocks = [block for block in function.blocks if block in predecessors]
-    for block in function.blocks:
-        for phi in block.instructions:
-            if phi.op == "phi":
-                kept = [pair for pair in zip(phi.operands, phi.extra, strict=True) if pair[1] in predecessors[block]]
-                phi.operands, phi.extra = [value for value, _ in kept], [source for _, source in kept]
-
-
-def slot_of(signatures: Signatures, name: str, call: Instruction) -> Slot:
-    """The element that a call of the operation `name` reads or writes."""
-    identifier = call.operands[1]
-    assert isinstance(identifier, Constant)
-    slot: Slot = list(signatures)[SIGNATURE_OF[name]][identifier.value]
-    return slot
 
 
 def _evaluation(marker: Instruction, signatures: Signatures) -> Instruction:
@@ -140,7 +120,7 @@ def _evaluation(marker: Instruction, signatures: Signatures) -> Instruction:
         message = "only an input of the shader, unchanged, can be evaluated"
         raise ShaderError(Diagnostic(rules.NOT_AN_ATTRIBUTE, marker.place, message))
     assert isinstance(attribute, Instruction)
-    slot = slot_of(signatures, "LoadInput", attribute)
+    slot = signatures.accessed_by("LoadInput", attribute)
     if marker.extra.detail == "AttributeAtVertex" and slot.interpolation != Interpolation.CONSTANT.value:
         message = f"'{slot.name}' must be 'nointerpolation' to be read at a vertex"
         raise ShaderError(Diagnostic(rules.NOT_AN_ATTRIBUTE, marker.place, message))
@@ -150,13 +130,13 @@ def _evaluation(marker: Instruction, signatures: Signatures) -> Instruction:
 
 
 def _note_usage(function: Function, signatures: Signatures) -> None:
-    for block in function.blocks:
-        for call in block.instructions:
-            operation = operation_of(call)
-            if operation is not None and operation.name in SIGNATURE_OF:
-                slot, (row, column) = slot_of(signatures, operation.name, call), call.operands[2:4]
-                assert isinstance(column, Constant)
-                if operation.name.startswith(("LoadInput", "LoadPatch", "Store")):
-                    slot.used_mask |= 1 << column.value
-                if not isinstance(row, Constant):
-                    slot.dynamic_mask |= 1 << column.value
+    for call in instructions(function):
+        operation = operation_of(call)
+        if operation is None or operation.name not in SIGNATURE_OF:
+            continue
+        slot, (row, column) = signatures.accessed_by(operation.name, call), call.operands[2:4]
+        assert isinstance(column, Constant)
+        if operation.name.startswith(("LoadInput", "LoadPatch", "Store")):
+            slot.used_mask |= 1 << column.value
+        if not isinstance(row, Constant):
+            slot.dynamic_mask |= 1 << column.value

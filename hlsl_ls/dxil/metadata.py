@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Final
 
 from hlsl_ls import __version__
 from hlsl_ls.codegen.types import slots_of
 from hlsl_ls.dxil.flags import Flag
 from hlsl_ls.dxil.linkage import passings
-from hlsl_ls.dxil.metadata_nodes import Metadata, byte, function_pointer, tagged, text
+from hlsl_ls.dxil.metadata_nodes import Metadata, byte, function_pointer, tagged, text, word_text
 from hlsl_ls.dxil.module import Module, Shader
-from hlsl_ls.dxil.properties import stage_properties
+from hlsl_ls.dxil.properties import Tag, stage_properties
 from hlsl_ls.dxil.resource_types import symbol_type
 from hlsl_ls.dxil.resources import Resource, of_class
 from hlsl_ls.dxil.shapes import FEEDBACK, Component, Kind, ResourceClass
@@ -23,13 +24,24 @@ from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import symbols, types
 
 VALIDATOR_VERSION: Final = (1, 10)
-_FLAGS_TAG: Final = 0
-_BINDING_SPACE_TAG: Final = 5
-_STAGE_TAG: Final = 8
 _FUNCTION_ANNOTATIONS_TAG: Final = 1
 _PAYLOAD_TAG: Final = 0
 _PAYLOAD_STAGES: Final = ("caller", "closesthit", "miss", "anyhit")
 _IN, _OUT, _INOUT = range(3)
+
+
+class _SlotTag(IntEnum):
+    STREAM = 0
+    DYNAMIC_MASK = 2
+    USED_MASK = 3
+
+
+class _ResourceTag(IntEnum):
+    COMPONENT = 0
+    STRIDE = 1
+    FEEDBACK_KIND = 2
+    ATOMIC_64 = 3
+    REORDER_COHERENT = 4
 
 
 def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> Iterator[tuple[str, list[Metadata]]]:
@@ -49,7 +61,7 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
         yield "dx.dxrPayloadAnnotations", [(_PAYLOAD_TAG, *payloads)]
     if view_id:
         words = view_id.words()
-        values = ", ".join(f"i32 {(word + 2**31) % 2**32 - 2**31}" for word in words)
+        values = ", ".join(map(word_text, words))
         yield "dx.viewIdState", [(f"[{len(words)} x i32] [{values}]",)]
     if module.is_library:
         shaders = sorted(module.shaders, key=lambda shader: shader.function.name)
@@ -60,12 +72,12 @@ def named_metadata(module: Module, flags: Flag, view_id: ViewIdState | None) -> 
 
 
 def _flags(flags: Flag) -> tuple[int, Metadata]:
-    return _FLAGS_TAG, f"i64 {flags.value}" if flags else None
+    return Tag.FLAGS, f"i64 {flags.value}" if flags else None
 
 
 def _binding_space(module: Module) -> tuple[int, Metadata]:
     space = module.context.options.auto_binding_space
-    return _BINDING_SPACE_TAG, None if space is None or module.context.model < (6, 3) else (space,)
+    return Tag.BINDING_SPACE, None if space is None or module.context.model < (6, 3) else (space,)
 
 
 def _annotation(function: Function) -> Metadata:
@@ -103,15 +115,19 @@ def _entry(module: Module, shader: Shader, flags: Flag, resources: Metadata) -> 
     if entry.stage is Stage.PIXEL and entry.attribute("earlydepthstencil"):
         flags |= Flag.EARLY_DEPTH_STENCIL
     signatures = tuple(tuple(map(_slot, slots)) or None for slots in shader.signatures)
-    kind = (_STAGE_TAG, entry.stage.kind if module.is_library else None)
-    space = (_BINDING_SPACE_TAG, (0,)) if module.is_library else _binding_space(module)
+    kind = (Tag.STAGE, entry.stage.kind if module.is_library else None)
+    space = (Tag.BINDING_SPACE, (0,)) if module.is_library else _binding_space(module)
     properties = tagged(_flags(flags), kind, *stage_properties(module, shader), space)
     name = text(shader.function.name)
     return function_pointer(shader.function), name, signatures if any(signatures) else None, resources, properties
 
 
 def _slot(slot: Slot) -> Metadata:
-    extras = tagged((0, slot.element.stream or None), (2, slot.dynamic_mask or None), (3, slot.used_mask or None))
+    extras = tagged(
+        (_SlotTag.STREAM, slot.element.stream or None),
+        (_SlotTag.DYNAMIC_MASK, slot.dynamic_mask or None),
+        (_SlotTag.USED_MASK, slot.used_mask or None),
+    )
     identity = (slot.id, text(slot.name), byte(slot.component), byte(slot.kind), slot.numbers, byte(slot.interpolation))
     return *identity, slot.rows, byte(slot.columns), slot.row, byte(slot.column), extras
 
@@ -142,11 +158,11 @@ def _resource(module: Module, resource: Resource) -> Metadata:
     if shape.resource_class is ResourceClass.Sampler:
         return *common, int(shape.compares), None
     extras = tagged(
-        (0, None if shape.component is Component.INVALID else int(shape.component)),
-        (1, shape.size if shape.kind is Kind.StructuredBuffer else None),
-        (2, int(shape.feeds_back_regions) if shape.kind in FEEDBACK else None),
-        (3, 1 if resource.has_atomic_64 and module.context.model >= (6, 6) else None),
-        (4, True if shape.coherence == "reordercoherent" else None),
+        (_ResourceTag.COMPONENT, None if shape.component is Component.INVALID else int(shape.component)),
+        (_ResourceTag.STRIDE, shape.size if shape.kind is Kind.StructuredBuffer else None),
+        (_ResourceTag.FEEDBACK_KIND, int(shape.feeds_back_regions) if shape.kind in FEEDBACK else None),
+        (_ResourceTag.ATOMIC_64, 1 if resource.has_atomic_64 and module.context.model >= (6, 6) else None),
+        (_ResourceTag.REORDER_COHERENT, True if shape.coherence == "reordercoherent" else None),
     )
     if shape.resource_class is ResourceClass.SRV:
         return *common, int(shape.kind), shape.samples, extras

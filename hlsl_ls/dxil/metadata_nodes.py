@@ -29,13 +29,18 @@ def function_pointer(function: Function) -> str:
     return f"{function.result} ({parameters})* @{quoted(function.name)}"
 
 
+def word_text(value: int) -> str:
+    """LLVM prints every integer as signed."""
+    return f"i32 {(value + 2**31) % 2**32 - 2**31}"
+
+
 def byte(value: int) -> str:
     return f"i8 {value}"
 
 
 def tagged(*pairs: tuple[int, Metadata]) -> tuple[Metadata, ...] | None:
     """A list of tags, each followed by its value. Those without a value are left out."""
-    return tuple(part for pair in pairs if pair[1] is not None for part in pair) or None
+    return tuple(part for tag, value in pairs if value is not None for part in (int(tag), value)) or None
 
 
 class MetadataTable:
@@ -53,7 +58,7 @@ class MetadataTable:
         if isinstance(value, bool):
             return f"i1 {'true' if value else 'false'}"
         if isinstance(value, int):
-            return f"i32 {(int(value) + 2**31) % 2**32 - 2**31}"
+            return word_text(value)
         # By its spelling, since True and 1 are equal as keys.
         key = value if isinstance(value, Distinct) else repr(value)
         if key not in self._numbers:

@@ -18,6 +18,7 @@ _RANKS = {
     Interpretation.CLIP_CULL: 1,
     Interpretation.GENERATED: 2,
 }
+# The order of `pack_optimally`, after whole rows (0) and indexed tessellation factors (1).
 _TURNS = {
     Interpretation.ARBITRARY: 2,
     Interpretation.SYSTEM_VALUE: 3,

@@ -21,7 +21,9 @@ from hlsl_ls.ir.values import Block, Function, Global, Hint, Instruction, Value
 _LAYOUT: Final = "e-m:e-p:32:32-i1:32-i8:{0}-i16:{1}-i32:32-i64:64-f16:{1}-f32:32-f64:64-n8:16:32:64"
 _BRANCH_HINTS: Final = {"branch": 1, "flatten": 2, "fastopt": 3, "allow_uav_condition": 4, "forcecase": 5}
 _PREDECESSORS_COLUMN: Final = 50
-_SET: Final = (1,)
+_DEFAULT_PRIORITY: Final = 65535
+# The node that turns a marker such as `!dx.precise` on.
+_ENABLED: Final = (1,)
 
 
 def print_module(module: Module) -> DxilPrinter:
@@ -61,9 +63,7 @@ class DxilPrinter(Printer):
         for variable in variables:
             self._global(variable)
         if module.constructor:
-            record = "{ i32, void ()*, i8* }"
-            first = f"{record} {{ i32 65535, {function_pointer(module.constructor)}, i8* null }}"
-            self.write(f"@llvm.global_ctors = appending global [1 x {record}] [{first}]")
+            self._constructor(module.constructor)
         for number, function in enumerate([*module.functions, *callees]):
             if number or variables:
                 self.write()
@@ -72,6 +72,11 @@ class DxilPrinter(Printer):
         self._paragraph([f"attributes #{number} = {{ {words} }}" for words, number in self._attributes.items()])
         self._paragraph(named)
         self.write("\n".join(self._metadata.lines))
+
+    def _constructor(self, function: Function) -> None:
+        record = "{ i32, void ()*, i8* }"
+        first = f"{record} {{ i32 {_DEFAULT_PRIORITY}, {function_pointer(function)}, i8* null }}"
+        self.write(f"@llvm.global_ctors = appending global [1 x {record}] [{first}]")
 
     def _paragraph(self, lines: list[str]) -> None:
         if lines:
@@ -138,17 +143,16 @@ class DxilPrinter(Printer):
         if op == "call":
             return spelt + self._call_suffix(instruction)
         if op in ("load", "store"):
-            return (
-                f"{spelt}, align {self._alignment(instruction.operands[0].type if op == 'store' else instruction.type)}"
-            )
+            moved = instruction.operands[0] if op == "store" else instruction
+            return f"{spelt}, align {self._alignment(moved.type)}"
         if op == "alloca":
             return f"{spelt}, align {max(self._alignment(instruction.extra), 4)}"
         if instruction.flags == "nonuniform":
-            return f"{spelt}, !dx.nonuniform {self._metadata.operand(_SET)}"
+            return f"{spelt}, !dx.nonuniform {self._metadata.operand(_ENABLED)}"
         return spelt + self._hint(instruction, instruction.detail) if isinstance(instruction.detail, Hint) else spelt
 
     def _call_suffix(self, call: Instruction) -> str:
-        suffix = f", !dx.precise {self._metadata.operand(_SET)}" if call.flags == "precise" else ""
+        suffix = f", !dx.precise {self._metadata.operand(_ENABLED)}" if call.flags == "precise" else ""
         operation = call.extra.detail
         if not isinstance(operation, Operation):
             return suffix

@@ -21,12 +21,15 @@ from hlsl_ls.sema.layout import Packing, layout_of
 
 
 class Tag(IntEnum):
+    FLAGS = 0
     GEOMETRY = 1
     DOMAIN = 2
     HULL = 3
     THREADS = 4
+    BINDING_SPACE = 5
     PAYLOAD_SIZE = 6
     ATTRIBUTE_SIZE = 7
+    STAGE = 8
     MESH = 9
     AMPLIFICATION = 10
     WAVE_SIZE = 11
@@ -41,6 +44,22 @@ class Tag(IntEnum):
     NODE_OUTPUTS = 21
     NODE_MAX_DISPATCH_GRID = 22
     WAVE_SIZE_RANGE = 23
+
+
+class _PortTag(IntEnum):
+    NODE_ID = 0
+    FLAGS = 1
+    RECORD = 2
+    MAX_RECORDS = 3
+    SHARED_WITH = 4
+    ARRAY_SIZE = 5
+    SPARSE = 6
+
+
+class _RecordTag(IntEnum):
+    SIZE = 0
+    DISPATCH_GRID = 1
+    ALIGNMENT = 2
 
 
 _DOMAINS: Final = {"isoline": 1, "tri": 2, "quad": 3}
@@ -162,13 +181,25 @@ def _node(entry: Entry) -> Iterator[Property]:
 def _port(port: NodePort, is_output: bool) -> Metadata:
     type = port.parameter.type
     assert isinstance(type, types.ObjectType)
-    layout = record_layout(type)
-    record = tagged((0, layout.size), (1, _dispatch_grid(port, type)), (2, layout.alignment)) if layout.size else None
-    common = ((1, port_flags(type, port.parameter.modifiers)), (2, record))
+    common = ((_PortTag.FLAGS, port_flags(type, port.parameter.modifiers)), (_PortTag.RECORD, _record(port, type)))
     if not is_output:
-        return tagged(*common, (3, port.max_records or None))
-    limits = ((3, port.max_records), (5, port.array_size or None), (4, port.shared_with), (6, port.sparse or None))
-    return tagged(*common, *limits, (0, (text(port.node_id[0]), port.node_id[1])))
+        return tagged(*common, (_PortTag.MAX_RECORDS, port.max_records or None))
+    return tagged(
+        *common,
+        (_PortTag.MAX_RECORDS, port.max_records),
+        (_PortTag.ARRAY_SIZE, port.array_size or None),
+        (_PortTag.SHARED_WITH, port.shared_with),
+        (_PortTag.SPARSE, port.sparse or None),
+        (_PortTag.NODE_ID, (text(port.node_id[0]), port.node_id[1])),
+    )
+
+
+def _record(port: NodePort, type: types.ObjectType) -> Metadata:
+    layout = record_layout(type)
+    if not layout.size:
+        return None
+    grid = (_RecordTag.DISPATCH_GRID, _dispatch_grid(port, type))
+    return tagged((_RecordTag.SIZE, layout.size), grid, (_RecordTag.ALIGNMENT, layout.alignment))
 
 
 def _dispatch_grid(port: NodePort, type: types.ObjectType) -> Metadata:

@@ -42,9 +42,9 @@ def _struct_of(context: Context, resource: Resource) -> Type:
     fields = [I32 if element is None else real(element)]
     if resource.shape.kind in (Kind.CBuffer, Kind.TBuffer):
         return struct(resource.name, fields)
-    object = resource.type and types.innermost(resource.type)
-    assert isinstance(object, types.ObjectType)
-    name = f"{'class' if object.arguments else 'struct'}.{cpp_spelling(object)}"
-    if object.record.indexer:
-        fields.append(struct(f"{name}::{object.record.indexer}_type", [I32]))
+    object_type = resource.type and types.innermost(resource.type)
+    assert isinstance(object_type, types.ObjectType)
+    name = f"{'class' if object_type.arguments else 'struct'}.{cpp_spelling(object_type)}"
+    if object_type.record.indexer:
+        fields.append(struct(f"{name}::{object_type.record.indexer}_type", [I32]))
     return struct(name, fields)

@@ -58,12 +58,6 @@ class Resource:
         inner = self.type and types.innermost(self.type)
         return element_of(inner) if isinstance(inner, types.ObjectType) else None
 
-    @property
-    def binding(self) -> str:
-        """What `register(…)` would hold."""
-        space = f", space{self.space}" if self.space else ""
-        return f"{self.shape.resource_class.letter}{self.register}{space}"
-
 
 @lru_cache(maxsize=4096)
 def holds_resources(type: types.Type) -> bool:
@@ -146,21 +140,21 @@ class ResourceTable:
 
 
 @lru_cache(maxsize=1024)
-def _count(type: types.Type, resource_class: ResourceClass) -> int:
+def _register_count(type: types.Type, resource_class: ResourceClass) -> int:
     """How many registers of a class a value of this type takes."""
     if isinstance(type, types.ArrayType):
-        return _count(type.element, resource_class) * (type.length or 0)
+        return _register_count(type.element, resource_class) * (type.length or 0)
     if isinstance(type, types.StructType):
-        return sum(_count(field.type, resource_class) for field in type.all_fields())
+        return sum(_register_count(field.type, resource_class) for field in type.all_fields())
     return isinstance(type, types.ObjectType) and type.record.resource_class == resource_class.name
 
 
 def _object_at(variable: Variable, path: Path) -> Resource:
     """The resources of a struct take the register that it has for their class, and those after it."""
     holder = next((step for step in reversed(path) if isinstance(step, Field)), variable)
-    object = types.innermost(holder.declared_type)
-    assert isinstance(object, types.ObjectType)
-    shape = shape_of(object)
+    object_type = types.innermost(holder.declared_type)
+    assert isinstance(object_type, types.ObjectType)
+    shape = shape_of(object_type)
     if shape.is_writable:
         shape = shape._replace(coherence=coherence_of(holder))
     letters = (None, shape.resource_class.letter)
@@ -172,7 +166,7 @@ def _object_at(variable: Variable, path: Path) -> Resource:
         register = register._replace(number=register.number + _registers_before(variable, path, shape.resource_class))
     name = ".".join([variable.name, *(step.name if isinstance(step, Field) else str(step) for step in path)])
     resource = Resource(name, variable, shape, register)
-    resource.type = type = object if path else holder.declared_type
+    resource.type = type = object_type if path else holder.declared_type
     while isinstance(type, types.ArrayType):
         resource.count = min(resource.count * type.length, UNBOUNDED) if type.length else UNBOUNDED
         type = type.element
@@ -185,12 +179,12 @@ def _registers_before(variable: Variable, path: Path, resource_class: ResourceCl
         if isinstance(step, Field):
             assert isinstance(type, types.StructType)
             fields = type.all_fields()
-            count += sum(_count(field.type, resource_class) for field in fields[: fields.index(step)])
+            count += sum(_register_count(field.type, resource_class) for field in fields[: fields.index(step)])
             type = step.type
         else:
             assert isinstance(type, types.ArrayType)
             type = type.element
-            count += step * _count(type, resource_class)
+            count += step * _register_count(type, resource_class)
     return count
 
 
@@ -227,7 +221,8 @@ def _gaps(placed: list[Resource]) -> list[range]:
 
 def _take_gap(resource: Resource, gaps: list[range]) -> None:
     for position, gap in enumerate(gaps):
-        if gap.stop > UNBOUNDED if resource.count == UNBOUNDED else gap.stop - gap.start >= resource.count:
+        is_endless = gap.stop > UNBOUNDED
+        if is_endless if resource.count == UNBOUNDED else gap.stop - gap.start >= resource.count:
             resource.register = gap.start
             rest = range(resource.last_register + 1, gap.stop)
             gaps[position : position + 1] = [rest] if rest else []

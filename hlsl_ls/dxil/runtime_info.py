@@ -9,7 +9,7 @@ from hlsl_ls.dxil.flags import Flag
 from hlsl_ls.dxil.module import Module, Shader, instructions
 from hlsl_ls.dxil.properties import input_primitive, length_of, stream_types
 from hlsl_ls.dxil.signatures import Slot
-from hlsl_ls.dxil.view_id import scalar_count
+from hlsl_ls.dxil.view_id import STREAM_COUNT, scalar_count
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.entries.model import Interpolation, Role
 
@@ -30,7 +30,7 @@ def runtime_info(module: Module, shader: Shader, flags: Flag) -> Iterator[str]:
     for name, slots in zip(("Input", "Output", "PatchConstOrPrim"), signatures, strict=True):
         yield f"Sig{name}Elements: {len(slots)}"
     yield f"SigInputVectors: {_rows(signatures.inputs, 0)}"
-    yield from (f"SigOutputVectors[{stream}]: {_rows(signatures.outputs, stream)}" for stream in range(4))
+    yield from (f"SigOutputVectors[{stream}]: {_rows(signatures.outputs, stream)}" for stream in range(STREAM_COUNT))
     yield from (f"EntryFunctionName: {shader.function.name}", "", "")
 
 

@@ -11,11 +11,19 @@ from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil.packing import ROW_COUNT, Packable, pack_by_rows, pack_optimally, pack_tightly
 from hlsl_ls.dxil.shapes import Component, component_of
 from hlsl_ls.ir.errors import ShaderError, Unsupported
+from hlsl_ls.ir.values import Constant, Instruction
 from hlsl_ls.sema.entries.model import Element, Signature
 from hlsl_ls.source.places import Place
 
 _THIRD_SIGNATURE: Final = (Point.PATCH_CONSTANT_OUT, Point.DOMAIN_IN, Point.MESH_PRIMITIVE_OUT)
 _CONTROL_POINTS: Final = (Point.HULL_CONTROL_POINT_IN, Point.HULL_CONTROL_POINT_OUT)
+INPUTS, OUTPUTS, THIRD = range(3)
+# For each operation on a signature element: which of the three signatures holds the element.
+SIGNATURE_OF: Final = {
+    **dict.fromkeys(("LoadInput", "EvalSnapped", "EvalSampleIndex", "EvalCentroid", "AttributeAtVertex"), INPUTS),
+    **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), OUTPUTS),
+    **dict.fromkeys(("StorePatchConstant", "StorePrimitiveOutput", "LoadPatchConstant"), THIRD),
+}
 
 
 class Slot(Packable):
@@ -64,6 +72,17 @@ class Signatures:
         """One, or one for each row of an array of render targets; none if it is not in a signature."""
         return self._slots.get(id(element), [])
 
+    def accessed_by(self, operation: str, call: Instruction) -> Slot:
+        identifier = call.operands[1]
+        assert isinstance(identifier, Constant)
+        slot: Slot = list(self)[SIGNATURE_OF[operation]][identifier.value]
+        return slot
+
+    def _holding(self, point: Point) -> list[Slot]:
+        if point in _THIRD_SIGNATURE:
+            return self.third
+        return self.outputs if point.is_output else self.inputs
+
     def add(self, signature: Signature, *, shares_control_points: bool = False) -> None:
         """A patch constant function `shares_control_points` with its hull shader, which is added first."""
         for element in signature.elements:
@@ -71,9 +90,7 @@ class Signatures:
                 raise Unsupported(f"'{element.declaration.name}' without a valid semantic", place_of(element))
             if element.interpretation is Interpretation.NOT_IN_SIGNATURE:
                 continue
-            slots = self.third if element.point in _THIRD_SIGNATURE else self.inputs
-            if element.point.is_output and slots is not self.third:
-                slots = self.outputs
+            slots = self._holding(element.point)
             if shares_control_points and element.point in _CONTROL_POINTS:
                 self._slots[id(element)] = [_namesake(element, slots)]
                 continue
@@ -84,22 +101,26 @@ class Signatures:
             slots += made
 
     def pack(self, *, optimally: bool) -> None:
-        pack_stream = pack_optimally if optimally else pack_tightly
         for slots in self:
-            point = slots[0].element.point if slots else None
-            if point is Point.VERTEX_IN:
-                pack_by_rows(slots)
-            elif point is Point.PIXEL_OUT:
-                for slot in slots:
-                    if slot.interpretation is Interpretation.TARGET:
-                        slot.row, slot.column = slot.numbers[0], 0
-            else:
-                for stream in {slot.element.stream for slot in slots}:
-                    pack_stream(slot for slot in slots if slot.element.stream == stream)
+            _pack(slots, optimally)
             for slot in slots:
                 if slot.takes_place and not 0 <= slot.row <= ROW_COUNT - slot.rows:
                     message = f"no room is left for '{slot.name}' among the {slot.element.point.description}s"
                     raise ShaderError(Diagnostic(rules.SIGNATURE_TOO_LARGE, slot.place, message))
+
+
+def _pack(slots: list[Slot], optimally: bool) -> None:
+    point = slots[0].element.point if slots else None
+    if point is Point.VERTEX_IN:
+        pack_by_rows(slots)
+    elif point is Point.PIXEL_OUT:
+        for slot in slots:
+            if slot.interpretation is Interpretation.TARGET:
+                slot.row, slot.column = slot.numbers[0], 0
+    else:
+        pack_stream = pack_optimally if optimally else pack_tightly
+        for stream in {slot.element.stream for slot in slots}:
+            pack_stream(slot for slot in slots if slot.element.stream == stream)
 
 
 def _namesake(element: Element, slots: list[Slot]) -> Slot:

@@ -13,8 +13,8 @@ from hlsl_ls.dxil.intrinsics.site import flat
 from hlsl_ls.dxil.linkage import call_linked, linked_function, passings
 from hlsl_ls.dxil.mangling import variable_name
 from hlsl_ls.dxil.memory import Memory
+from hlsl_ls.dxil.memory_form import to_memory
 from hlsl_ls.dxil.operations import emit
-from hlsl_ls.dxil.passing import to_memory
 from hlsl_ls.dxil.resources import holds_resources
 from hlsl_ls.dxil.stage_io import PerVertex
 from hlsl_ls.dxil.uniforms import contents_storage, uniform_storage

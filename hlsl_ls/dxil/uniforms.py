@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hlsl_ls.codegen.types import slot_type, slots_of
 from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.context import Context
+from hlsl_ls.dxil.memory import size_and_alignment
 from hlsl_ls.dxil.operations import emit
 from hlsl_ls.dxil.resources import Path, Resource, holds_data, holds_resources
 from hlsl_ls.dxil.shapes import Kind, Shape, element_of, is_resource, shape_of
@@ -131,7 +132,7 @@ class _Uniform(Storage):
         if not type.bits and not isinstance(type, VectorType):
             return self.load_members(flattener, type)
         scalar, native = type.scalar, self._root.context.native_16_bit
-        size = 2 if scalar.bits == 16 and native else max(scalar.bits // 8, 4)
+        size, _ = size_and_alignment(scalar, native)
         handle, shape = self._root.buffer(builder)
         rows: dict[int, Value] = {}
         leaves = []
@@ -150,7 +151,7 @@ class _Uniform(Storage):
         return leaves
 
     def _resource(self, flattener: Flattener, settled: Path) -> Value:
-        """Such an array is no range: each of its elements has resources of its own."""
+        """Follows the path on from `settled`. An array on it is no range: each element has resources of its own."""
         context, variable = self._root.context, self._root.owner
         if variable is None or not is_resource(self._type):
             raise Unsupported(f"a '{self._type}' in a constant buffer", flattener.builder.place)

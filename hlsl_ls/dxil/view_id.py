@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from hlsl_ls.dxil.control import controllers_of
-from hlsl_ls.dxil.legalize import SIGNATURE_OF, slot_of
 from hlsl_ls.dxil.module import Address, Module, Shader
 from hlsl_ls.dxil.operations import Operation
 from hlsl_ls.dxil.packing import ROW_COUNT
-from hlsl_ls.dxil.signatures import Slot
+from hlsl_ls.dxil.signatures import SIGNATURE_OF, THIRD, Slot
 from hlsl_ls.ir.values import Constant, Function, Instruction, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.regions import root_of
@@ -23,7 +22,7 @@ _VIEW: Final = 1
 FIRST_INPUT: Final = 1
 FIRST_PATCH_CONSTANT: Final = FIRST_INPUT + 4 * ROW_COUNT
 _STAGES: Final = (Stage.VERTEX, Stage.HULL, Stage.DOMAIN, Stage.GEOMETRY, Stage.PIXEL, Stage.MESH)
-_STREAMS: Final = 4
+STREAM_COUNT: Final = 4
 # The sources of each scalar of a signature.
 Sources = list[int]
 
@@ -67,7 +66,7 @@ def view_id_state(module: Module) -> ViewIdState | None:
         return None
     shader = module.shaders[0]
     signatures = shader.signatures
-    streams = range(_STREAMS if module.stage is Stage.GEOMETRY else 1)
+    streams = range(STREAM_COUNT if module.stage is Stage.GEOMETRY else 1)
     state = ViewIdState(
         module.stage,
         any(operation.name == "ViewID" for operation, _ in module.calls(*shader.functions)),
@@ -128,11 +127,11 @@ class _Flow:
 
     def _access(self, name: str, call: Instruction, stored: int) -> int:
         """Records a store, or gives the sources of a load."""
-        slot, state = slot_of(self._signatures, name, call), self._state
+        slot, state = self._signatures.accessed_by(name, call), self._state
         loaded = 0
         for scalar in _scalars(slot, call):
             if name.startswith("Store"):
-                (state.third if SIGNATURE_OF[name] == 2 else state.outputs[slot.element.stream])[scalar] |= stored
+                (state.third if SIGNATURE_OF[name] == THIRD else state.outputs[slot.element.stream])[scalar] |= stored
             elif name == "LoadOutputControlPoint":
                 loaded |= state.outputs[0][scalar]
             else:

@@ -14,6 +14,11 @@ def test_auto_binding_space_takes_what_names_no_space_and_no_register(profile):
     assert ("= !{i32 5}" in text) == (profile != "cs_6_0")
 
 
+def test_an_offset_from_a_parameter_needs_advanced_texture_operations():
+    source = "Texture1D<float> t; export float f(int offset) { return t.Load(0, offset); }"
+    assert "Advanced Texture Ops" in dxil(source, "-T lib_6_7")
+
+
 @pytest.mark.parametrize("mode", ["ftz", "preserve"])
 def test_denorm_is_an_attribute_of_the_function(mode):
     text = dxil(SHADER, f"-T cs_6_2 -denorm {mode}")

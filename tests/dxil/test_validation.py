@@ -33,6 +33,11 @@ def kernel(body, declarations=""):
             "cs",
             ("operation-unavailable", "InterlockedOr(g, 1)"),
         ),
+        (
+            kernel("InterlockedOr(pairs[0].x, 1);", "RWBuffer<uint2> pairs;"),
+            "cs",
+            ("invalid-intrinsic-operand", "InterlockedOr(pairs[0].x, 1)"),
+        ),
         (kernel(""), "as", ("mesh-call-order", "main")),
         (
             kernel("P p = { 1 }; if (c) DispatchMesh(1, 1, 1, p);"),

@@ -8,9 +8,10 @@ from typing import Final
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen.types import is_row_major
 from hlsl_ls.diagnostics import intrinsics as rules
-from hlsl_ls.dxil.intrinsics.elements import Bytes, Channel, Element, Resource, Texel, mapped
+from hlsl_ls.dxil.intrinsics.elements import Bytes, Channel, Element, ResourceValue, Texel, mapped
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site, is_signed
-from hlsl_ls.dxil.passing import from_memory, to_memory
+from hlsl_ls.dxil.memory_form import from_memory, to_memory
+from hlsl_ls.dxil.shapes import element_of
 from hlsl_ls.ir.types import I1, I32, INT_OF_BITS, PointerType, literal_struct, pointer_type
 from hlsl_ls.ir.values import TRUE, Value, i32
 from hlsl_ls.passes.storage import Flat, Storage
@@ -21,20 +22,20 @@ from hlsl_ls.sema.layout import Packing, layout_of
 _ATOMIC_UPDATES: Final = ("add", "and", "or", "xor", "min", "max", "umin", "umax", "xchg")
 
 
-def _element_type(resource: Resource) -> types.Type:
-    element = resource.type.arguments[0]
-    assert isinstance(element, types.Type)
+def _element_type(resource: ResourceValue) -> types.Type:
+    element = element_of(resource.type)
+    assert element is not None
     return element
 
 
-def element_at(resource: Resource, index: Flat, level: Value | None = None) -> Element:
+def element_at(resource: ResourceValue, index: Flat, level: Value | None = None) -> Element:
     if resource.type.record.category is Category.STRUCTURED_BUFFER:
         return Bytes(resource, index[0], i32(0), _element_type(resource))
     return Texel(resource, index, level)
 
 
-def resource_of(site: Site) -> Resource:
-    return Resource(site.context, site.receiver[0], site.object)
+def resource_of(site: Site) -> ResourceValue:
+    return ResourceValue(site.context, site.receiver[0], site.object)
 
 
 def report_status(site: Site, results: list[Value]) -> None:
@@ -96,18 +97,18 @@ def _store_bytes(site: Site) -> Flat:
     return _write(site, _bytes_at(site, type_), type_)
 
 
-def _count(change: int, site: Site) -> Flat:
+def _update_counter(change: int, site: Site) -> Flat:
     return [site.op("BufferUpdateCounter", site.handle(), change)]
 
 
 def _append(site: Site) -> Flat:
     resource = resource_of(site)
-    return _write(site, element_at(resource, _count(1, site)), _element_type(resource))
+    return _write(site, element_at(resource, _update_counter(1, site)), _element_type(resource))
 
 
 def _consume(site: Site) -> Flat:
     resource = resource_of(site)
-    return read(site, element_at(resource, _count(-1, site)), _element_type(resource))
+    return read(site, element_at(resource, _update_counter(-1, site)), _element_type(resource))
 
 
 def write_sizes(site: Site, sizes: dict[str, Value]) -> Flat:
@@ -185,8 +186,8 @@ METHODS: Final[dict[Category, dict[str, Lowering]]] = {
     Category.STRUCTURED_BUFFER: {
         "GetDimensions": _dimensions,
         "Load": _load_element,
-        "IncrementCounter": partial(_count, 1),
-        "DecrementCounter": partial(_count, -1),
+        "IncrementCounter": partial(_update_counter, 1),
+        "DecrementCounter": partial(_update_counter, -1),
         "Append": _append,
         "Consume": _consume,
     },

@@ -10,7 +10,7 @@ from hlsl_ls.builtins.records import Category, Intrinsic
 from hlsl_ls.builtins.tables.rays import ROWS as RAY_ROWS
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics import buffers, componentwise, rays, tessellation, textures, vectors, waves
-from hlsl_ls.dxil.intrinsics.elements import Resource
+from hlsl_ls.dxil.intrinsics.elements import ResourceValue
 from hlsl_ls.dxil.intrinsics.scalars import Scalars, is_constant
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site, flat
 from hlsl_ls.ir.errors import Unsupported
@@ -53,7 +53,7 @@ def _not_in_dxil(site: Site) -> Flat:
     return reject(rules.UNSUPPORTED_INTRINSIC, f"'{site.name}' cannot be compiled to DXIL")
 
 
-def _gap(site: Site) -> Flat:
+def _unsupported(site: Site) -> Flat:
     raise Unsupported(f"a call of '{site.intrinsic.qualified_name}'", site.builder.place)
 
 
@@ -97,11 +97,11 @@ def lower_call(
     """The call's `detail` says what it stands for: a call, a subscript, a jump, or a new object of that type."""
     node = call.detail
     if isinstance(node, tree.IntrinsicCall):
-        return (lowering_of(node.intrinsic) or _gap)(Site(context, flattener, call, arguments))
+        return (lowering_of(node.intrinsic) or _unsupported)(Site(context, flattener, call, arguments))
     if isinstance(node, tree.ObjectIndex):
         assert isinstance(node.base.type, ObjectType)
         (leaf,), *level, index = map(flat, arguments)
-        return buffers.element_at(Resource(context, leaf, node.base.type), index, level[0][0] if level else None)
+        return buffers.element_at(ResourceValue(context, leaf, node.base.type), index, level[0][0] if level else None)
     if isinstance(node, ObjectType):
         return [rays.create(Scalars(flattener.builder), node)]
     if node.keyword == "break":

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from hlsl_ls.passes.flatten import Flattener
 
 
-class Resource(NamedTuple):
+class ResourceValue(NamedTuple):
+    """A resource as an expression has it. Which global it is will be known only after optimization."""
+
     context: Context
     leaf: Value
     type: types.ObjectType
@@ -67,7 +69,7 @@ class Element(Storage):
     """A place in a resource. Given a list of `results`, each read adds its own, whose status can then be asked."""
 
     __slots__ = ("resource", "results")
-    resource: Resource
+    resource: ResourceValue
     results: list[Value] | None
 
     @abstractmethod
@@ -88,7 +90,7 @@ class Bytes(Element):
 
     def __init__(
         self,
-        resource: Resource,
+        resource: ResourceValue,
         index: Value | None,
         offset: Value,
         type: types.Type,
@@ -209,7 +211,7 @@ class Texel(Element):
 
     def __init__(
         self,
-        resource: Resource,
+        resource: ResourceValue,
         location: Flat,
         level: Value | None = None,
         offsets: Flat | None = None,

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from hlsl_ls.builtins.records import Category, Form, Parameter
 from hlsl_ls.dxil.intrinsics.scalars import Scalars
 from hlsl_ls.dxil.intrinsics.site import Site
+from hlsl_ls.dxil.memory_form import transposed
 from hlsl_ls.dxil.operations import operations
-from hlsl_ls.dxil.passing import transposed
 from hlsl_ls.ir.types import VOID
 from hlsl_ls.ir.values import Value
 from hlsl_ls.passes.storage import Flat

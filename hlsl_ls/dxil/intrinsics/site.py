@@ -9,7 +9,7 @@ from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
 from hlsl_ls.dxil import markers
 from hlsl_ls.dxil.intrinsics.scalars import Scalars
-from hlsl_ls.dxil.passing import to_memory
+from hlsl_ls.dxil.memory_form import to_memory
 from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.types import Type
 from hlsl_ls.ir.values import Instruction, Value

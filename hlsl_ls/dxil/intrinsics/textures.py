@@ -8,8 +8,8 @@ from hlsl_ls.builtins.tables.textures import SHAPES
 from hlsl_ls.dxil.intrinsics.buffers import read, report_status, resource_of, write_sizes
 from hlsl_ls.dxil.intrinsics.elements import Texel, padded
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
+from hlsl_ls.dxil.memory_form import from_memory
 from hlsl_ls.dxil.operations import Operand, operations
-from hlsl_ls.dxil.passing import from_memory
 from hlsl_ls.ir.types import Type
 from hlsl_ls.ir.values import Constant, Value, i32
 from hlsl_ls.passes.storage import Flat

@@ -8,7 +8,7 @@ from typing import Final
 from hlsl_ls.diagnostics import intrinsics as rules
 from hlsl_ls.dxil.intrinsics.componentwise import power
 from hlsl_ls.dxil.intrinsics.site import Lowering, Site
-from hlsl_ls.dxil.passing import transposed
+from hlsl_ls.dxil.memory_form import transposed
 from hlsl_ls.ir.types import I32
 from hlsl_ls.ir.values import Value, constant
 from hlsl_ls.passes.storage import Flat

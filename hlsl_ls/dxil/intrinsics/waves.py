@@ -17,8 +17,6 @@ from hlsl_ls.passes.storage import Flat
 _SYNC: Final = 1
 _DEVICE_FENCE: Final = 2
 _GROUPSHARED_FENCE: Final = 8
-
-
 # Drivers know this constant by its name, and do not fold it.
 _BREAK_TYPE: Final = array_type(I32, 1)
 _BREAK: Final = Global(
