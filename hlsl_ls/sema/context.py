@@ -100,10 +100,6 @@ class Context(ABC):
         """The instance of a function template for a call with arguments of these types, or why there is none."""
 
     @abstractmethod
-    def is_more_specialized(self, left: Template, right: Template) -> bool:
-        """Breaks a tie between instances of two function templates in favour of `left`."""
-
-    @abstractmethod
     def builtin_type(self, spelling: str) -> Type:
         """The type that a record of builtins/ names: `uint3`, `RayDesc`, `dx::HitObject`."""
 

@@ -204,9 +204,6 @@ class Checker(Context):
         self.anchor = (start, end)
         return deduction.deduce_call(self, template, explicit, arguments)
 
-    def is_more_specialized(self, left: Template, right: Template) -> bool:
-        return deduction.is_more_specialized(left, right)
-
     def builtin_type(self, spelling: str) -> Type:
         return builtin_type(spelling, self.options.native_16_bit)
 

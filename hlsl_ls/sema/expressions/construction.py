@@ -65,9 +65,6 @@ def _keeps_storage(source: Type, target: Type) -> bool:
         return source.scalar is target.scalar and target.count <= source.count and same_form
     if types.same_type(source, target) or (isinstance(source, StructType) and source.derives_from(target)):
         return True
-    if isinstance(source, StructType) and isinstance(target, StructType):
-        is_alike = all(have is wanted for have, wanted in shapes.leaf_pairs(source, target))
-        return is_alike and not (shapes.has_bit_fields(source) or shapes.has_bit_fields(target))
     leaves = shapes.distinct_leaf_types(source)
     return len(leaves) == 1 and leaves == shapes.distinct_leaf_types(target) and shapes.leaf_count(source) > 1
 

@@ -116,8 +116,9 @@ def _without_idle_cast(argument: Expression) -> Expression:
 
 def _first_row(context: Context, argument: Expression, parameter: Type) -> Expression:
     """Where `select` is given a matrix and takes a vector."""
-    if isinstance(argument.type, MatrixType) and isinstance(parameter, VectorType):
-        return convert(context, argument, types.matrix_of(argument.type.scalar, 1, argument.type.columns))
+    matrix = argument.type
+    if isinstance(matrix, MatrixType) and isinstance(parameter, VectorType):
+        return convert(context, argument, types.matrix_of(matrix.scalar, 1, matrix.columns))
     return argument
 
 
@@ -137,7 +138,9 @@ def _call(context: Context, site: CallSite, choice: _Choice) -> Expression:
         elif direction is Direction.OUT or direction is Direction.INOUT:
             argument = pass_out(context, argument, type_, direction is Direction.INOUT)
         elif argument.type is not type_:
-            argument = convert(context, _first_row(context, argument, type_), type_)
+            if intrinsic.name == "select":
+                argument = _first_row(context, argument, type_)
+            argument = convert(context, argument, type_)
         arguments.append(argument)
     access = tree.VALUE
     if intrinsic.name == "Get" and receiver is not None and isinstance(receiver.type, ObjectType):

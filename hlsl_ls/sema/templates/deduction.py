@@ -12,7 +12,7 @@ from hlsl_ls.sema.expressions import concrete_type
 from hlsl_ls.sema.symbols import Function, Template, TemplateParameter
 from hlsl_ls.sema.templates.arguments import complete_arguments
 from hlsl_ls.sema.templates.instances import Arguments, adopt, instance_of, primary_of
-from hlsl_ls.sema.templates.matching import Bindings, all_equivalent, is_narrower, parameters_in, unify
+from hlsl_ls.sema.templates.matching import Bindings, all_equivalent, parameters_in, unify
 from hlsl_ls.sema.types import ERROR, INT, DependentType, StructType, TemplateArgument, Type
 
 if TYPE_CHECKING:
@@ -113,10 +113,3 @@ def function_instance(checker: Checker, template: Template, arguments: Arguments
             function.first = earlier
             inherit(function, earlier)
     return function
-
-
-def is_more_specialized(left: Template, right: Template) -> bool:
-    if not isinstance(left.pattern, Function) or not isinstance(right.pattern, Function):
-        return False
-    pairs = list(zip(left.pattern.parameters, right.pattern.parameters, strict=False))
-    return is_narrower([mine.type for mine, _ in pairs], [theirs.type for _, theirs in pairs])

@@ -290,7 +290,9 @@ def test_what_dxc_lets_be_written():
 
 def test_the_last_argument_of_select_decides_between_vector_and_matrix():
     check("""
+    AppendStructuredBuffer<float4> list;
     void f(bool b, float4 v, float1x4 row, float4x4 m) {
+        list.Append((float2x2)m);
         v = select(b, row, v);
         v = select(b, v, row)._m00_m01_m02_m03;
         v = select(b, m, v);            // warning: [implicit-truncation]
@@ -367,13 +369,10 @@ def test_an_overload_from_another_namespace_does_not_hide_an_intrinsic():
 
 def test_storage_behind_casts_and_subscripts():
     check("""
-    struct A { int i; float x; }; struct B { int j; float y; }; struct C { float y; int j; };
     RWStructuredBuffer<uint> counts;
-    void f(A a, const float2 pair) {
+    void f(const float2 pair) {
         InterlockedAdd((uint)counts[0], 1);
         InterlockedAdd((int)counts[0], 1);  // error: [invalid-output]
-        ((B)a).j = 1;
-        ((C)a).j = 1;                   // error: [not-assignable]
         sincos(1.0, pair[0], pair[1]);
         sincos(1.0, pair.x, pair.y);    // error: [no-matching-overload]
     }""")
