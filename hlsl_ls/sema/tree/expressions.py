@@ -1,18 +1,12 @@
-"""The typed tree: expressions and statements with every decision of the language spelt out.
-
-In a tree without `Invalid` nodes:
-
-- No node has a literal type, apart from what hangs under `Constant.source`.
-- Operands already have the type that the operation works on, and arguments that of their parameter.
-- The *leaves* of a value are its scalars and objects in declaration order: base struct first, matrices row by row.
-- A node with an `access` other than `VALUE` designates storage. Where a value is wanted, it is read.
-"""
+"""The typed expressions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Final, TypeAlias
+
+from hlsl_ls.sema.tree.node import Node, present
 
 if TYPE_CHECKING:
     from hlsl_ls.builtins.records import Intrinsic
@@ -35,30 +29,6 @@ class Conversion(Enum):
     SUBMATRIX = "submatrix"  # Row r, column c of a smaller matrix from row r, column c.
     BASE = "base"  # A derived struct seen as one of its bases.
     VOID = "void"  # The operand is evaluated and dropped.
-
-
-class Node:
-    """`start` and `end` are offsets in the piece that the node was checked in."""
-
-    __slots__ = ("start", "end")
-    start: int
-    end: int
-
-    def children(self) -> Sequence[Node]:
-        return ()
-
-
-def walk(root: Node) -> Iterator[Node]:
-    """Every node under `root`, itself included, parents first and in source order."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending.extend(reversed(node.children()))
-
-
-def _present(*nodes: Node | None) -> list[Node]:
-    return [node for node in nodes if node is not None]
 
 
 class Expression(Node):
@@ -207,7 +177,7 @@ class ObjectIndex(Expression):
         self.level, self.access = level, access
 
     def children(self) -> Sequence[Node]:
-        return _present(self.base, self.level, self.index)
+        return present(self.base, self.level, self.index)
 
 
 class HeapIndex(Expression):
@@ -419,7 +389,7 @@ class Call(Expression):
         self.function, self.receiver, self.arguments = function, receiver, arguments
 
     def children(self) -> Sequence[Node]:
-        return _present(self.receiver, *self.arguments)
+        return present(self.receiver, *self.arguments)
 
 
 class IntrinsicCall(Expression):
@@ -446,140 +416,4 @@ class IntrinsicCall(Expression):
         self.receiver, self.arguments, self.access = receiver, arguments, access
 
     def children(self) -> Sequence[Node]:
-        return _present(self.receiver, *self.arguments)
-
-
-class Statement(Node):
-    __slots__ = ()
-
-
-class Block(Statement):
-    """Also the empty statement, and a declaration of several variables or of none."""
-
-    __slots__ = ("statements",)
-
-    def __init__(self, start: int, end: int, statements: Sequence[Statement]) -> None:
-        self.start, self.end, self.statements = start, end, statements
-
-    def children(self) -> Sequence[Node]:
-        return self.statements
-
-
-class Evaluate(Statement):
-    __slots__ = ("expression",)
-
-    def __init__(self, start: int, end: int, expression: Expression) -> None:
-        self.start, self.end, self.expression = start, end, expression
-
-    def children(self) -> Sequence[Node]:
-        return (self.expression,)
-
-
-class Declare(Statement):
-    """A local variable, static or not. `initializer` has its type."""
-
-    __slots__ = ("variable", "initializer")
-
-    def __init__(self, start: int, end: int, variable: Variable, initializer: Expression | None) -> None:
-        self.start, self.end, self.variable, self.initializer = start, end, variable, initializer
-
-    def children(self) -> Sequence[Node]:
-        return _present(self.initializer)
-
-
-Hints: TypeAlias = dict[str, int | None]
-"""A statement's attributes by lower-case name (`unroll`, `loop`, `branch`, `flatten`…), each with its count if any."""
-
-
-class If(Statement):
-    """`condition` is a scalar bool. A variable declared in it is a `Declare` in a `Block` around the statement."""
-
-    __slots__ = ("condition", "then", "otherwise", "hints")
-
-    def __init__(
-        self, start: int, end: int, condition: Expression, then: Statement, otherwise: Statement | None, hints: Hints
-    ) -> None:
-        self.start, self.end, self.condition = start, end, condition
-        self.then, self.otherwise, self.hints = then, otherwise, hints
-
-    def children(self) -> Sequence[Node]:
-        return _present(self.condition, self.then, self.otherwise)
-
-
-class Loop(Statement):
-    """`for`, `while`, and `do` (not `tests_first`). `continue` goes to `step`, then to the test of `condition`."""
-
-    __slots__ = ("initializer", "condition", "step", "body", "tests_first", "hints")
-
-    def __init__(
-        self,
-        start: int,
-        end: int,
-        initializer: Statement | None,
-        condition: Expression | None,
-        step: Expression | None,
-        body: Statement,
-        tests_first: bool,
-        hints: Hints,
-    ) -> None:
-        self.start, self.end, self.initializer, self.condition = start, end, initializer, condition
-        self.step, self.body, self.tests_first, self.hints = step, body, tests_first, hints
-
-    def children(self) -> Sequence[Node]:
-        if self.tests_first:
-            return _present(self.initializer, self.condition, self.step, self.body)
-        return _present(self.body, self.condition)
-
-
-class Case(Statement):
-    """A label of the nearest `Switch`, at any depth of blocks in its body. `value` is None for `default`."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, start: int, end: int, value: Constant | None) -> None:
-        self.start, self.end, self.value = start, end, value
-
-    def children(self) -> Sequence[Node]:
-        return _present(self.value)
-
-
-class Switch(Statement):
-    """`selector` is an integer scalar. `cases` are the labels in `body`, in order, with values of that type."""
-
-    __slots__ = ("selector", "body", "cases", "hints")
-
-    def __init__(
-        self, start: int, end: int, selector: Expression, body: Statement, cases: Sequence[Case], hints: Hints
-    ) -> None:
-        self.start, self.end, self.selector, self.body, self.cases, self.hints = (
-            start,
-            end,
-            selector,
-            body,
-            cases,
-            hints,
-        )
-
-    def children(self) -> Sequence[Node]:
-        return (self.selector, self.body)
-
-
-class Return(Statement):
-    """`value` has the function's result type, which is void for `return f();` in a void function."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, start: int, end: int, value: Expression | None) -> None:
-        self.start, self.end, self.value = start, end, value
-
-    def children(self) -> Sequence[Node]:
-        return _present(self.value)
-
-
-class Jump(Statement):
-    """`keyword` is `break`, `continue` or `discard`."""
-
-    __slots__ = ("keyword",)
-
-    def __init__(self, start: int, end: int, keyword: str) -> None:
-        self.start, self.end, self.keyword = start, end, keyword
+        return present(self.receiver, *self.arguments)
