@@ -87,8 +87,13 @@ def _load_bytes(site: Site) -> Flat:
 
 
 def _is_row_major(site: Site, value: tree.Expression) -> bool:
+    """The types of expressions have no orientation, so it is taken from the declaration behind the value."""
+    while isinstance(value, tree.Index):
+        value = value.base
     if isinstance(value, tree.Reference | tree.Member):
         return is_row_major((value.variable if isinstance(value, tree.Reference) else value.field).declared_type)
+    if isinstance(value, tree.Call):
+        return is_row_major(value.function.declared_return_type)
     return site.context.options.row_major
 
 

@@ -59,6 +59,13 @@ def test_a_matrix_in_a_byte_address_buffer_is_stored_by_its_orientation_but_load
     check("return bytes.Load<float2x2>(0)._m01;", "extractvalue …, 1")
 
 
+@pytest.mark.parametrize("value", ["made()", "kept[0]"])
+def test_a_stored_result_or_array_element_has_the_orientation_of_its_declaration(value):
+    source = f"""RWByteAddressBuffer bytes; static row_major int2x2 kept[1] = {{1, 2, 3, 4}};
+    row_major int2x2 made() {{ return kept[0]; }} void main() {{ bytes.Store(0, {value}); }}"""
+    assert "i32 1, i32 2, i32 3, i32 4, i8 15" in text_of(source, "-T vs_6_2", view=View.DXIL)
+
+
 def test_shader_model_6_9_moves_whole_vectors():
     body = "bytes.Store(0, bytes.Load<vector<float, 7> >(i));"
     check(body, "rawBufferVectorLoad.v7f32(i32 303", "rawBufferVectorStore.v7f32(i32 304", profile="ps_6_9")
