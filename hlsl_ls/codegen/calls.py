@@ -10,7 +10,7 @@ from hlsl_ls.builtins.records import Category
 from hlsl_ls.codegen import aggregates
 from hlsl_ls.codegen.addresses import Address, Held, Memory
 from hlsl_ls.codegen.convention import by_pointer, is_indirect, is_reference
-from hlsl_ls.codegen.types import is_aggregate, stored_alike
+from hlsl_ls.codegen.types import holds_objects, is_aggregate, stored_alike
 from hlsl_ls.codegen.usage import is_private, never_changes, references_of, root_of, variable_of, written_roots
 from hlsl_ls.diagnostics.expressions import NOT_ASSIGNABLE
 from hlsl_ls.diagnostics.rule import Diagnostic
@@ -197,7 +197,9 @@ class _Arguments:
         temporary = emitter.allocate(declared)
         if argument.inward is not None:
             aggregates.transfer(emitter, temporary, target, argument.inward)
-        self.copied.append((target, temporary, argument))
+        # A global resource may be passed as `inout`, though it cannot change.
+        if not (never_changes(argument.target) and holds_objects(argument.type)):
+            self.copied.append((target, temporary, argument))
         return temporary.root
 
     def _may_share(self, argument: tree.OutArgument) -> bool:

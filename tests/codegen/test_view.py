@@ -298,3 +298,16 @@ def test_unbounded_array_is_passed_whole_or_by_its_first_elements():
         // CHECK: call i32 @_Z3two
         """
     )
+
+
+def test_global_resource_as_inout_is_not_copied_back():
+    check_view(
+        """
+        RWBuffer<int> data;
+        void set(inout RWBuffer<int> b) { b[0] = 1; }
+        export void f() { set(data); }
+        // CHECK: call void @_Z3set
+        // CHECK-NEXT: ret void
+        """,
+        "-T lib_6_9 -spirv",
+    )
