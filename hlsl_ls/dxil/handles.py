@@ -8,7 +8,6 @@ from typing import NamedTuple
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.dxil import markers
-from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.markers import Heap, Origin, is_marker
 from hlsl_ls.dxil.module import Module, instructions
 from hlsl_ls.dxil.operations import HANDLE, RESOURCE_BINDING, RESOURCE_PROPERTIES, emit, operation_of
@@ -21,6 +20,7 @@ from hlsl_ls.ir.types import VOID, ArrayType, StructType, member_type
 from hlsl_ls.ir.values import Aggregate, Constant, Function, Instruction, Undef, Value, constant, i32, undef
 from hlsl_ls.passes.control_flow import substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
+from hlsl_ls.passes.guards import Guards
 from hlsl_ls.passes.regions import root_of
 
 

@@ -7,16 +7,16 @@ from typing import Final
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dxil import markers
-from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.module import Address, instructions
 from hlsl_ls.dxil.operations import Operation, emit, operation_of
 from hlsl_ls.dxil.signatures import SIGNATURE_OF, Signatures
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.errors import ShaderError, Unsupported
 from hlsl_ls.ir.types import VOID
-from hlsl_ls.ir.values import Block, Constant, Function, Global, Instruction, Undef, Value, zero
-from hlsl_ls.passes.control_flow import order_blocks, phis_of, substitute
+from hlsl_ls.ir.values import Constant, Function, Global, Instruction, Undef, Value, zero
+from hlsl_ls.passes.control_flow import forget_edge, order_blocks, substitute
 from hlsl_ls.passes.dead_code import remove_dead_code
+from hlsl_ls.passes.guards import Guards
 from hlsl_ls.sema.entries.model import Interpolation
 
 _UAV_STORES: Final = ("BufferStore", "RawBufferStore", "TextureStore", "TextureStoreSample")
@@ -55,20 +55,12 @@ def _end_paths(function: Function) -> None:
         for position, instruction in enumerate(code):
             if instruction.op == "call" and "noreturn" in instruction.extra.attributes:
                 for successor in set(block.successors):
-                    _forget_predecessor(successor, block)
+                    forget_edge(block, successor)
                 code[position + 1 :] = [Instruction("unreachable", VOID, [], place=instruction.place)]
                 was_cut = True
     if was_cut:
         order_blocks(function)
         remove_dead_code(function)
-
-
-def _forget_predecessor(block: Block, predecessor: Block) -> None:
-    for phi in phis_of(block):
-        kept = [
-            (value, source) for value, source in zip(phi.operands, phi.extra, strict=True) if source is not predecessor
-        ]
-        phi.operands, phi.extra = [value for value, _ in kept], [source for _, source in kept]
 
 
 def _raise_rejections(function: Function) -> None:

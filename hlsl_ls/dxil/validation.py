@@ -8,7 +8,6 @@ from typing import Final, NoReturn
 from hlsl_ls.builtins.semantics import Interpretation
 from hlsl_ls.diagnostics import dxil as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
-from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.flags import takes_derivatives
 from hlsl_ls.dxil.handles import handle_of
 from hlsl_ls.dxil.intrinsics import check_operands
@@ -23,6 +22,7 @@ from hlsl_ls.ir.types import I64
 from hlsl_ls.ir.values import Block, Function, Instruction
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.passes.dead_code import natural_loops
+from hlsl_ls.passes.guards import Guards
 from hlsl_ls.sema import tree
 from hlsl_ls.source.places import Place
 

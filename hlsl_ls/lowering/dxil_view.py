@@ -10,7 +10,6 @@ from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.codegen.module import ModuleGenerator
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.dxil.compile import compile_entry, compile_function, compile_unit
-from hlsl_ls.dxil.control import Guards
 from hlsl_ls.dxil.module import Module
 from hlsl_ls.dxil.printer import print_module
 from hlsl_ls.dxil.resources import UNBOUNDED
@@ -19,6 +18,7 @@ from hlsl_ls.ir.values import Instruction
 from hlsl_ls.lowering.cost import cost_of
 from hlsl_ls.lowering.obstacles import refusal
 from hlsl_ls.lowering.results import Lowered, Outcome
+from hlsl_ls.passes.guards import Guards
 from hlsl_ls.sema.entries import late
 from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.symbols import Function

@@ -50,6 +50,8 @@ _PASSED_OVER: Final = {
     **dict.fromkeys(("force-rootsig-ver", "setrootsignature", "encoding", "binding-table-define", "setprivate"), 1),
     **dict.fromkeys(("fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift", "fvk-bind-globals"), 2),
     **dict.fromkeys(("fvk-bind-resource-heap", "fvk-bind-sampler-heap", "fvk-bind-counter-heap"), 2),
+    **dict.fromkeys(("opt-enable", "opt-disable", "import-binding-table"), 1),
+    "opt-select": 2,
     "fvk-bind-register": 4,
 }
 

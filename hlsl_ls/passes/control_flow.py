@@ -38,7 +38,7 @@ def substitute(function: Function, replacements: Mapping[Value, Value]) -> None:
                 instruction.operands = [replacements.get(operand, operand) for operand in instruction.operands]
 
 
-def _forget_edge(source: Block, target: Block) -> None:
+def forget_edge(source: Block, target: Block) -> None:
     for phi in phis_of(target):
         if source in phi.extra:
             index = phi.extra.index(source)
@@ -62,7 +62,7 @@ def _decide(block: Block) -> bool:
     else:
         return False
     for target in set(branch.extra) - {kept}:
-        _forget_edge(block, target)
+        forget_edge(block, target)
     _jump(block, kept)
     return True
 
@@ -85,7 +85,7 @@ def order_blocks(function: Function) -> Predecessors:
     for block in function.blocks:
         if block not in predecessors and block.is_terminated:
             for target in block.successors:
-                _forget_edge(block, target)
+                forget_edge(block, target)
     function.blocks = finished[::-1]
     # Structured code is reducible, so back edges change no dominator and one pass does.
     placed = {entry}
@@ -127,7 +127,7 @@ def _bypass(block: Block, predecessors: Predecessors) -> bool:
         return False
     sources, phis = predecessors[block], phis_of(target)
     if len(sources) == 1 and set(sources[0].successors) == {block, target} and _agree(phis, block, sources[0]):
-        _forget_edge(block, target)
+        forget_edge(block, target)
         _jump(sources[0], target)
         predecessors[target].remove(block)
         del predecessors[block]
@@ -139,7 +139,7 @@ def _bypass(block: Block, predecessors: Predecessors) -> bool:
         value = phi.operands[phi.extra.index(block)]
         phi.operands += [value] * len(sources)
         phi.extra += sources
-    _forget_edge(block, target)
+    forget_edge(block, target)
     for source in sources:
         source.instructions[-1].extra = [target if one is block else one for one in source.successors]
     predecessors[target] = [one for one in dict.fromkeys(predecessors[target] + sources) if one is not block]
@@ -176,7 +176,7 @@ def _select_instead(block: Block, predecessors: Predecessors) -> bool:
     block.instructions[-1:-1] = [one for arm in arms for one in arm.instructions[:-1]]
     chosen = [[phi.operands[phi.extra.index(source)] for source in (true_source, false_source)] for phi in phis]
     for source in (true_source, false_source):
-        _forget_edge(source, join)
+        forget_edge(source, join)
     for phi, options in zip(phis, chosen, strict=True):
         select = Instruction("select", phi.type, [branch.operands[0], *options], None, branch.place)
         block.instructions.insert(-1, select)

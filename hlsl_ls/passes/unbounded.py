@@ -14,6 +14,7 @@ from hlsl_ls.ir.errors import ShaderError
 from hlsl_ls.ir.values import Block, Constant, Effect, Function, Instruction, Value
 from hlsl_ls.passes.control_flow import phis_of
 from hlsl_ls.passes.dead_code import natural_loops
+from hlsl_ls.passes.guards import Guards, inputs_of
 from hlsl_ls.passes.loops import NOT_UNROLLED
 
 # These tell nothing of the range of their result.
@@ -60,10 +61,16 @@ def _is_unbounded(header: Block, body: set[Block]) -> bool:
     return left is not None and right is not None and bool(left or right) and left.isdisjoint(right)
 
 
+def _may_be_dead(function: Function, header: Block, body: set[Block]) -> bool:
+    ways_in = [block.instructions[-1] for block in function.blocks if header in block.successors and block not in body]
+    may_fold = any(inputs_of(test) is None for branch in ways_in for test in branch.operands[:1])
+    return may_fold or any(map(Guards(function).may_be_dead, ways_in))
+
+
 def check_unrolling(function: Function) -> None:
     for header, body in natural_loops(function).items():
         hints = (block.instructions[-1].detail for block in body if header in block.successors)
         hint = next((hint for hint in hints if hint and hint.name == NOT_UNROLLED), None)
-        if hint and _is_unbounded(header, body):
+        if hint and _is_unbounded(header, body) and not _may_be_dead(function, header, body):
             message = "could not unroll loop: its bound is not known at compile time; use [unroll(n)] to give one"
             raise ShaderError(Diagnostic(CANNOT_UNROLL, hint.place, message))

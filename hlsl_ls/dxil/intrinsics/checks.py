@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from hlsl_ls.diagnostics.intrinsics import INVALID_OPERAND
-from hlsl_ls.dxil.control import Guards, inputs_of, is_loop_counter
 from hlsl_ls.dxil.operations import Operation, operation_of
 from hlsl_ls.ir.errors import Unsupported
 from hlsl_ls.ir.values import Constant, Function, Instruction, Undef
+from hlsl_ls.passes.guards import Guards, inputs_of, is_loop_counter
 
 _OFFSET_RANGE: Final = range(-8, 8)
 _REORDER_SCOPE: Final = 8
