@@ -51,7 +51,10 @@ _PASSED_OVER: Final = {
     **dict.fromkeys(("fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift", "fvk-bind-globals"), 2),
     **dict.fromkeys(("fvk-bind-resource-heap", "fvk-bind-sampler-heap", "fvk-bind-counter-heap"), 2),
     **dict.fromkeys(("opt-enable", "opt-disable", "import-binding-table"), 1),
+    **dict.fromkeys(("memdep-block-scan-limit", "mllvm", "external", "external-fn", "precise-output", "Fl", "Fx"), 1),
+    **dict.fromkeys(("print-before", "print-after", "ignore-semdef", "override-semdef", "fspv-max-id"), 1),
     "opt-select": 2,
+    "vkbr": 4,
     "fvk-bind-register": 4,
 }
 
