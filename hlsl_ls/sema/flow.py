@@ -8,7 +8,7 @@ from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import evaluate
 from hlsl_ls.sema.expressions.reachability import truth
 from hlsl_ls.sema.symbols import Enumerator
-from hlsl_ls.sema.types import EnumType
+from hlsl_ls.sema.types import BOOL, EnumType
 
 State = TypeVar("State")
 
@@ -17,6 +17,17 @@ def reaches_end(block: tree.Block) -> bool:
     if block.statements and isinstance(block.statements[-1], tree.Return):
         return False
     return Flow[bool]().after(block, True) is not None
+
+
+def _outcome(condition: tree.Expression) -> bool | None:
+    """Like `truth`, but sees through `!`, and through the `&&` and `||` that evaluate both sides before HLSL 2021."""
+    if isinstance(condition, tree.Unary) and condition.operator == "!":
+        known = _outcome(condition.operand)
+        return None if known is None else not known
+    if isinstance(condition, tree.Binary) and condition.operator in ("&", "|") and condition.type is BOOL:
+        decisive, sides = condition.operator == "|", (_outcome(condition.left), _outcome(condition.right))
+        return decisive if decisive in sides else None if None in sides else not decisive
+    return truth(condition)
 
 
 def enum_of(selector: tree.Expression) -> EnumType | None:
@@ -86,14 +97,14 @@ class Flow(Generic[State]):
         return right if left is None else left if right is None else self.merge(left, right)
 
     def _after_if(self, node: tree.If, state: State | None) -> State | None:
-        known, result = truth(node.condition), None
+        known, result = _outcome(node.condition), None
         for arm, is_skipped in ((node.then, known is False), (node.otherwise, known is True)):
             start = None if state is None or is_skipped else self.enter(node, arm, state)
             result = self._join(result, self.after(arm, start))
         return result
 
     def _after_loop(self, node: tree.Loop, state: State | None) -> State | None:
-        known = True if node.condition is None else truth(node.condition)
+        known = True if node.condition is None else _outcome(node.condition)
         outer, self._jumps = self._jumps, {}
         top = None if state is None else self.enter(node, node.body, state)
         tested = self._run(node.condition, top) if node.tests_first else None

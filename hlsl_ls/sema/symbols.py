@@ -144,7 +144,7 @@ class Function(Symbol):
     `is_instance` marks what was instantiated, methods of class templates included. An instance or explicit
     specialization of a function template has its `template` and `template_arguments`. A pattern (`is_pattern`)
     has dependent types: it is checked for the editor's sake, and never lowered.
-    `scope` is what its body sees around the parameters.
+    `scope` is what its body sees around the parameters. Functions whose `overload_key` differs differ in signature.
     """
 
     __slots__ = (
@@ -155,6 +155,7 @@ class Function(Symbol):
         "is_pattern",
         "is_static",
         "modifiers",
+        "overload_key",
         "parameters",
         "piece",
         "return_type",
@@ -173,6 +174,7 @@ class Function(Symbol):
         self.return_type = declared_return_type.plain
         self.type_place = place
         self.parameters: tuple[Parameter, ...] = ()
+        self.overload_key = 0
         self.modifiers: tuple[str, ...] = ()
         self.is_static = False
         self.is_const = False

@@ -14,6 +14,7 @@ from zlib import crc32
 
 if TYPE_CHECKING:
     from hlsl_ls.builtins.records import ObjectRecord
+    from hlsl_ls.diagnostics.rule import Diagnostic
     from hlsl_ls.sema.symbols import Field, Symbol, Template, TypeName
 
 _LONGEST_SPELLING: Final = 1000
@@ -170,6 +171,7 @@ class StructType(Type):
     `fields` are its own non-static fields, which follow those of `base`. `members` holds everything it declares, by
     name: fields, methods (operators as `operator+`, `operator[]`, `operator()`), static variables, types, templates.
     An anonymous `struct {…};` is `embedded_in` a nameless field, and its fields are members of the outer struct too.
+    One that is nested in an instance has its diagnostics `withheld` until something needs its members.
     """
 
     __slots__ = (
@@ -186,6 +188,7 @@ class StructType(Type):
         "symbol",
         "template",
         "template_arguments",
+        "withheld",
     )
 
     def __init__(self, symbol: TypeName, keyword: str = "struct") -> None:
@@ -202,6 +205,7 @@ class StructType(Type):
         self.is_complete = False
         self.template: Template | None = None
         self.template_arguments: tuple[TemplateArgument, ...] = ()
+        self.withheld: tuple[Diagnostic, ...] = ()
         self._spelt_arguments = ""
 
     @property

@@ -1,8 +1,40 @@
 import pytest
 
-from tests.support import check
+from tests.support import check, diagnose
 
 CASES = {
+    "void through a typedef": """
+typedef void Nothing;
+int f(Nothing) { return 1; }
+int g() { return f(); }
+int named(Nothing n); // error: [incomplete-type]
+int qualified(const Nothing); // error: [incomplete-type]
+""",
+    "resources in an element": """
+struct Base { Texture2D t; };
+struct Derived : Base { float x; };
+StructuredBuffer<Derived> inherited;
+StructuredBuffer<Base> own; // error: [invalid-element-type]
+""",
+    "a struct defined outside its home sees that home": """
+struct Outer { static const int N = 2; struct Inner; };
+struct Outer::Inner { int a[N]; };
+namespace space { static const int M = 2; struct S; }
+struct space::S { int a[M]; };
+""",
+    "a method's definition adds nothing to its struct": """
+struct S { void f(); };
+struct Stray S::f(); // error: [misplaced-declaration] error: [redefinition]
+static S::Stray stray; // error: [undeclared-identifier]
+""",
+    "overloads beside other names": """
+struct f { int x; };
+void f(int) {}
+void f(float) {}
+void f(int) {} // error: [redefinition]
+static int g;
+void g(int) {} // error: [redefinition]
+""",
     "redefinition": """
 static int a;
 static float a; // error: [redefinition]
@@ -200,3 +232,8 @@ def test_auto_takes_the_type_of_its_initializer():
 
 def test_an_ignored_initializer_is_never_an_error():
     check("float scale = 2; // warning: [ignored-initializer]\ncbuffer C { float bias = 1; }", "-T lib_6_9 -WX")
+
+
+def test_anonymous_structs_count_towards_the_limit_on_fields():
+    levels = "".join(f"struct S{n + 1} {{ struct {{ S{n} a, b; }}; }};" for n in range(20))
+    assert "struct-limit" in {report.rule.code for report in diagnose("struct S0 { int x; };" + levels)}

@@ -1,5 +1,7 @@
 """Instances outlive edits, and must follow them."""
 
+from itertools import count
+
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.analysis.reports import reports
 from hlsl_ls.runtime import with_deep_stack
@@ -46,3 +48,37 @@ def test_an_error_in_an_instance_says_who_asked_for_it():
     ((location, message),) = report.notes
     assert (location.file.line_of(location.start), location.text) == (1, "Holder")
     assert "Holder<float4x4>" in message
+
+
+class Cancelled(BaseException):
+    pass
+
+
+def cancelling_after(allowed):
+    polls = count()
+
+    def poll():
+        if next(polls) == allowed:
+            raise Cancelled
+
+    return poll
+
+
+def test_an_instance_that_was_cancelled_is_made_afresh():
+    start = (
+        TRAITS
+        + """
+template <typename T> struct Table { static const int size; };
+template <typename T> const int Table<T>::size = Twice<T>::value;
+"""
+    )
+    source = start + 'void f() { _Static_assert(Table<int>::size == 2, ""); }'
+    for allowed in count():
+        engine = Engine(poll=cancelling_after(allowed))
+        try:
+            codes(source, engine)
+        except Cancelled:
+            assert codes(source, engine) == codes(source, Engine())
+        else:
+            break
+    assert allowed > 0

@@ -112,3 +112,13 @@ void f(Mode mode) {
 def test_an_output_without_a_value(body, place):
     found = diagnose(f"void f(int n, out float x) {{ {body} }}")
     assert [(each.rule.code, each.location.text) for each in found] == ([("unset-output", place)] if place else [])
+
+
+@pytest.mark.parametrize("version", ["2018", "2021"])
+def test_one_constant_side_decides_a_condition(version):
+    source = """
+int either(bool a) { if (a || true) return 1; }
+int negated(bool a) { if (!(a && false)) return 1; }
+int open(bool a) { if (a && true) return 1; } // error: [missing-return]
+"""
+    check(source, f"-T lib_6_8 -HV {version}")

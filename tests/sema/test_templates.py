@@ -5,6 +5,33 @@ from tests.support import check
 SAME = '#define SAME(...) _Static_assert(std::is_same<__VA_ARGS__>::value, "")\n'
 
 CASES = {
+    "nested structs are judged when they are used": """
+struct A { int x; };
+template <typename T> struct Unused { struct Inner { vector<T, 2> v; }; Inner make(); using Alias = Inner; };
+static Unused<A> unused;
+template <typename T> struct Used { struct Inner { vector<T, 2> v; }; }; // error: [invalid-element-type]
+static Used<A>::Inner used;
+template <typename T> struct Pair { vector<T, 2> v; }; // error: [invalid-element-type]
+template <typename T> struct Both { struct Inner { Pair<T> p; }; Inner make(); Pair<T> p; };
+static Both<A> both;
+template <> struct Unused<int> { struct Inner { vector<A, 2> v; }; }; // error: [invalid-element-type]
+""",
+    "a nested struct holds the instance around it": """
+template <typename T> struct List { struct Cursor { List<T> list; }; T head; };
+int f(List<int>::Cursor cursor) { return cursor.list.head; }
+template <typename T> struct Loop { struct Inner { Loop<T> loop; }; Inner inner; }; // error: [incomplete-type]
+static Loop<int> loop;
+""",
+    "one overload of a method is specialized": """
+template <typename T> struct S { void f(int); void f(float); };
+template <> void S<int>::f(float) {}
+""",
+    "a default from a declaration in the middle": """
+template <typename T, typename U> struct S;
+template <typename T, typename U = int> struct S { U u; };
+template <typename T, typename U> struct S;
+SAME(S<float>, S<float, int>);
+""",
     "deduction": """
 template <typename T> T same(T value) { return value; }
 template <typename T, int N> vector<T, N + 1> longer(vector<T, N> v) { return (T)0; }

@@ -13,10 +13,10 @@ from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, wi
 from hlsl_ls.sema.symbols import Typedef
 from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import EnumType, StructType, Type
+from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
-    from hlsl_ls.syntax import nodes
 
 
 def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
@@ -32,17 +32,13 @@ def declare_typedef(checker: Checker, node: nodes.Typedef) -> None:
             checker.report_at(rules.MISPLACED_DECLARATION, declarator.name, message)
         if not is_using and not declarator.dimensions:
             warn_of_promotion(checker, node.type, base)
-            _name_if_anonymous(base, declarator.name.text, checker)
+            _name_if_anonymous(base, node.type, declarator.name.text)
         introduce(checker, make_typedef(checker, node, declarator, base), declarator.name)
 
 
-def _name_if_anonymous(type_: Type, name: str, checker: Checker) -> None:
-    if (
-        isinstance(type_, StructType | EnumType)
-        and not type_.symbol.name
-        and type_.symbol.place is not None
-        and type_.symbol.place.piece is checker.piece
-    ):
+def _name_if_anonymous(type_: Type, written: nodes.TypeSpecifier, name: str) -> None:
+    is_defined_here = isinstance(written.base, nodes.Struct | nodes.Enum) and written.base.name is None
+    if is_defined_here and isinstance(type_, StructType | EnumType) and not type_.symbol.name:
         type_.symbol.name = name
 
 

@@ -124,8 +124,8 @@ def _numeric(checker: Checker, arguments: tuple[TemplateArgument, ...], name: no
     return types.vector_of(scalar, sizes[0]) if len(sizes) == 1 else types.matrix_of(scalar, sizes[0], sizes[1])
 
 
-def parts(type_: Type) -> Iterator[Type]:
-    """The distinct types in a type, through arrays, fields and bases."""
+def parts(type_: Type, with_bases: bool = True) -> Iterator[Type]:
+    """The distinct types in a type, through arrays and fields."""
     pending, seen = [type_], set()
     while pending:
         part = types.innermost(pending.pop())
@@ -133,7 +133,8 @@ def parts(type_: Type) -> Iterator[Type]:
             seen.add(part)
             yield part
             if isinstance(part, StructType):
-                pending += dict.fromkeys([field.type for field in part.all_fields()])
+                fields = part.all_fields() if with_bases else part.fields
+                pending += dict.fromkeys([field.type for field in fields])
 
 
 def _is_hit_object(type_: ObjectType) -> bool:
@@ -173,7 +174,11 @@ def _object_problem(checker: Checker, record: ObjectRecord, arguments: tuple[Tem
     if category in (Category.NODE_INPUT, Category.NODE_OUTPUT, Category.NODE_OUTPUT_RECORDS):
         return _node_record_problem(record, element)
     long_vectors = category not in (Category.PATCH, Category.STREAM)
-    if problem := misplaced_part(element, f"'{record.name}'", long_vectors, _is_opaque):
+    # DXC does not look for resources in bases.
+    for part in parts(element, with_bases=False):
+        if isinstance(part, ObjectType) and _is_opaque(part):
+            return f"object '{part}' is not allowed in '{record.name}'"
+    if problem := misplaced_part(element, f"'{record.name}'", long_vectors):
         return problem
     if category is Category.PATCH and isinstance(arguments[-1], int) and arguments[-1] <= 0:
         return f"{record.name} element count must be greater than 0"

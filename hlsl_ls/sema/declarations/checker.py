@@ -77,12 +77,13 @@ class Checker(Context):
         self.has_local_directives = any(map(lookup.has_directives, scope.outwards()))
         # In scope, yet out of reach of a default argument or of a local struct's method.
         self.unreachable: Collection[Symbol] = ()
-        # The default arguments of methods see the whole struct, so they wait for its end.
+        # What waits for the end of the outermost struct, such as default arguments, which see all its members.
         self.postponed: list[Callable[[], None]] | None = None
         self.activity = Activity()
         # Where a template was last named or a function called: the place that its instance is blamed on.
         self.anchor = (0, 0)
-        self.instantiations: dict[Instantiation, None] = {}
+        # Those that the piece rests on, and whether it has repeated their diagnostics.
+        self.instantiations: dict[Instantiation, bool] = {}
 
     def visiting(self, template: Template, scope: Scope) -> Checker:
         """A checker for the text of `template`, whose findings are its own."""
@@ -117,11 +118,12 @@ class Checker(Context):
         self.found_in_namespaces.clear()
 
     def enter(self, symbol: Symbol) -> None:
-        """Enters a symbol in the current scope, unchecked."""
+        """Enters a symbol in the current scope, unchecked. A finished struct, which pieces share, takes no more."""
+        owner = self.scope.owner
         if self.scope.parent is None:
             self.publish(symbol)
-        else:
-            symbol.owner = self.scope.owner or symbol.owner
+        elif owner is None or not owner.is_complete:
+            symbol.owner = owner or symbol.owner
             self.scope.symbols.setdefault(symbol.name, []).append(symbol)
 
     def declare(self, node: nodes.Declaration) -> None:
@@ -211,8 +213,11 @@ class Checker(Context):
         if isinstance(type_, StructType):
             if type_.symbol.instantiation is not None:
                 return instances.complete_instance(self, type_)
+            structs.define_if_waiting(self, type_)
             if not type_.is_complete:
                 return structs.later_definition(self, type_)
+            if type_.withheld:
+                instances.repeat_diagnostics(self, type_.withheld, str(type_))
         elif isinstance(type_, ArrayType):
             return array_of(self.complete(type_.element), type_.length)
         return type_

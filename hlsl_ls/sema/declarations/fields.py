@@ -43,6 +43,9 @@ def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Dec
 
 
 def embed(checker: Checker, owner: StructType, anonymous: StructType, node: nodes.Node) -> None:
+    if _counted(checker, owner, anonymous, node) is ERROR:
+        owner.has_unknown_base = True
+        return
     field = anonymous.embedded_in = Field("", checker.place(node.start, node.start), anonymous, len(owner.fields))
     field.owner = owner
     owner.fields.append(field)
@@ -51,7 +54,7 @@ def embed(checker: Checker, owner: StructType, anonymous: StructType, node: node
             checker.report_at(rules.REDEFINITION, node, f"duplicate member '{name}'", owner.members[name][0])
 
 
-def _counted(checker: Checker, owner: StructType, type_: Type, name: nodes.Name) -> Type:
+def _counted(checker: Checker, owner: StructType, type_: Type, node: nodes.Node) -> Type:
     """The error type past the limit. A few lines of nested structs could otherwise keep any walk busy for ever."""
     element = innermost(type_)
     before, added = owner.nested_fields, 1 + (element.nested_fields if isinstance(element, StructType) else 0)
@@ -60,7 +63,7 @@ def _counted(checker: Checker, owner: StructType, type_: Type, name: nodes.Name)
         return type_
     if max(before, added - 1) <= limits.STRUCT_FIELDS:
         message = f"'{owner.name}' has more than {limits.STRUCT_FIELDS:,} nested fields"
-        checker.report_at(rules.STRUCT_LIMIT, name, message)
+        checker.report_at(rules.STRUCT_LIMIT, node, message)
     return ERROR
 
 

@@ -16,13 +16,13 @@ from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, r
 from hlsl_ls.sema.declarations.type_names import oriented, warn_of_promotion, with_dimensions
 from hlsl_ls.sema.expressions import check_initializer
 from hlsl_ls.sema.scope import Scope
-from hlsl_ls.sema.symbols import Function, Parameter, Symbol
+from hlsl_ls.sema.symbols import Function, Parameter, Symbol, Typedef
 from hlsl_ls.sema.templates.matching import equivalent, is_opaque
-from hlsl_ls.sema.types import ERROR, STRING, VOID, ObjectType, StructType, innermost
+from hlsl_ls.sema.types import ERROR, STRING, VOID, EnumType, NumericType, ObjectType, StructType, Type, innermost
+from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
-    from hlsl_ls.syntax import nodes
 
 # How many parameters each operator that can be overloaded takes, as a method. `()` takes any number.
 _OPERATORS: Final[dict[str, tuple[int, ...]]] = {
@@ -45,7 +45,8 @@ def declare_function(checker: Checker, node: nodes.Function) -> None:
         _link_local_prototype(checker, function, node)
     earlier = declared_here(checker, name.text)
     if link(checker, function, node, earlier):
-        introduce(checker, function, name)
+        # What could stand beside the latest overload can stand beside this one.
+        introduce(checker, function, name, earlier[-1:] if earlier and type(earlier[-1]) is Function else earlier)
     else:
         checker.use(name.start, name.end, function)
     queue_body(checker, function)
@@ -119,10 +120,33 @@ def make_function(checker: Checker, node: nodes.Function, owner: StructType | No
     function.piece, function.block = checker.piece, node.body
     function.scope, function.row_major = checker.scope, checker.row_major
     with checker.within(checker.scope.nested(node.start, node.end)):
-        function.parameters = tuple(_parameter(checker, each, index) for index, each in enumerate(node.parameters))
+        function.parameters = _parameters(checker, node.parameters)
+        function.overload_key = hash(tuple(_identity(each.type) for each in function.parameters))
         function.annotations = read_annotations(checker, node.attributes, node.annotations, Subject.FUNCTION, result)
     _check_head(checker, function, node)
     return function
+
+
+def _parameters(checker: Checker, written: Sequence[nodes.Parameter]) -> tuple[Parameter, ...]:
+    if len(written) == 1 and _is_alias_of_void(checker, written[0]):
+        checker.named_type(written[0].type)
+        return ()
+    return tuple(_parameter(checker, each, index) for index, each in enumerate(written))
+
+
+def _identity(type_: Type) -> object:
+    """What all types that are `equivalent` to this one share; None where that takes a closer look."""
+    if isinstance(type_, StructType) and type_.template is None:
+        return type_.symbol.first
+    return type_ if isinstance(type_, NumericType | EnumType) else None
+
+
+def _is_alias_of_void(checker: Checker, node: nodes.Parameter) -> bool:
+    """Whether it is a bare typedef of `void`, which like `(void)` stands for no parameters."""
+    base, declarator = node.type.base, node.declarator
+    if declarator.name.text or declarator.dimensions or node.type.modifiers or not isinstance(base, nodes.Name):
+        return False
+    return any(isinstance(each, Typedef) and each.type is VOID and not each.modifiers for each in checker.find(base))
 
 
 def _parameter(checker: Checker, node: nodes.Parameter, index: int) -> Parameter:
@@ -197,7 +221,7 @@ def _check_head(checker: Checker, function: Function, node: nodes.Function) -> N
     if node.body is not None and function.owner is None and not function.is_instance:
         if function.return_type is not VOID:
             check_complete(checker, function.return_type, node.result, Role.FUNCTION)
-        for parameter, written in zip(function.parameters, node.parameters, strict=True):
+        for parameter, written in zip(function.parameters, node.parameters, strict=False):
             if parameter.type is not VOID:
                 check_complete(checker, parameter.type, written.declarator.name, Role.PARAMETER)
 
@@ -241,11 +265,9 @@ def _same_parameter(left: Parameter, right: Parameter) -> bool:
 def _same_function(function: Function, symbols: Sequence[Symbol]) -> list[Function]:
     if function.is_pattern and any(is_opaque(parameter.type) for parameter in function.parameters):
         return []
-    return [
-        symbol
-        for symbol in symbols
-        if isinstance(symbol, Function) and symbol.template is None and same_signature(symbol, function)
-    ]
+    key = function.overload_key
+    similar = [symbol for symbol in symbols if type(symbol) is Function and symbol.overload_key == key]
+    return [symbol for symbol in similar if symbol.template is None and same_signature(symbol, function)]
 
 
 def link(checker: Checker, function: Function, node: nodes.Function, symbols: Sequence[Symbol]) -> bool:
@@ -254,7 +276,7 @@ def link(checker: Checker, function: Function, node: nodes.Function, symbols: Se
     if earlier and not _merge(checker, function, node, earlier):
         return False
     has_default = False
-    for parameter, written in zip(function.parameters, node.parameters, strict=True):
+    for parameter, written in zip(function.parameters, node.parameters, strict=False):
         is_optional = parameter.initializer is not None or written.declarator.initializer is not None
         if has_default and not is_optional:
             checker.report_at(
@@ -281,7 +303,7 @@ def _merge(checker: Checker, function: Function, node: nodes.Function, earlier: 
         checker.report_at(rules.REDEFINITION, node.name, message, latest)
     function.first = latest.first
     inherit(function, latest)
-    for old, written in zip(latest.parameters, node.parameters, strict=True):
+    for old, written in zip(latest.parameters, node.parameters, strict=False):
         if old.initializer is not None and written.declarator.initializer is not None:
             message = "redefinition of default argument"
             checker.report_at(rules.INVALID_DEFAULT_ARGUMENT, written.declarator.initializer, message, old)

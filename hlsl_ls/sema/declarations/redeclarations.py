@@ -46,14 +46,14 @@ def _is_reserved(builtin: Symbol) -> bool:
     return not is_effect and not isinstance(builtin, Intrinsics)
 
 
-def introduce(checker: Checker, symbol: Symbol, name: nodes.Name) -> bool:
-    """False if it has no name, or one that is taken."""
+def introduce(checker: Checker, symbol: Symbol, name: nodes.Name, rivals: Sequence[Symbol] | None = None) -> bool:
+    """False if it has no name, or one that is taken by any of `rivals`: by default, all in the current scope."""
     if not name.text:
         return False
     checker.use(name.start, name.end, symbol)
     if checker.in_pattern:
         _check_shadowing(checker, name)
-    for earlier in declared_here(checker, name.text):
+    for earlier in declared_here(checker, name.text) if rivals is None else rivals:
         if not _can_coexist(earlier, symbol):
             report_redefinition(checker, symbol, name, earlier)
             return False

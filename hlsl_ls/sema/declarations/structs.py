@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.sema.declarations.functions import same_signature
-from hlsl_ls.sema.declarations.lookup import is_tag, names_type, search
+from hlsl_ls.sema.declarations.functions import home_of, same_signature
+from hlsl_ls.sema.declarations.lookup import in_container, is_tag, names_type, search
 from hlsl_ls.sema.declarations.modifiers import read_annotations
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce
-from hlsl_ls.sema.symbols import Function, TypeName
+from hlsl_ls.sema.symbols import Function, Symbol, TypeName
 from hlsl_ls.sema.types import ERROR, EnumType, StructType, Type
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
+    from hlsl_ls.sema.scope import Scope
 
 
 def new_struct(checker: Checker, node: nodes.Struct) -> StructType:
@@ -34,25 +36,67 @@ def declare_struct(checker: Checker, node: nodes.Struct, stands_alone: bool) -> 
     name = node.name
     if name is not None and node.members is None and (known := _refer(checker, name, stands_alone)):
         return known
-    struct = new_struct(checker, node)
+    struct, home = new_struct(checker, node), checker.scope
     if name is not None and name.qualifier is not None:
-        _link_qualified(checker, struct, name)
+        home = _link_qualified(checker, struct, name, name.qualifier) or home
     elif name is not None:
-        earlier = next((symbol for symbol in declared_here(checker, name.text)[::-1] if is_tag(symbol)), None)
-        if isinstance(earlier, TypeName) and isinstance(earlier.type, StructType) and not earlier.type.is_complete:
-            struct.symbol.first = earlier.first
-        if name.arguments is not None:
-            checker.report_at(rules.INVALID_TEMPLATE, name, "a specialization must begin with 'template <>'")
-        else:
-            introduce(checker, struct.symbol, name)
+        _introduce(checker, struct, name)
     if node.members is not None:
-        define_members(checker, struct, node)
+        is_on_demand = name is not None and stands_alone and _is_in_class_instance(checker)
+        with checker.within(home):
+            (_define_on_demand if is_on_demand else define_members)(checker, struct, node)
     return struct
+
+
+def _tags_here(checker: Checker, text: str) -> list[Symbol]:
+    """The structs and enums of this name in the current scope, latest first."""
+    return [symbol for symbol in reversed(declared_here(checker, text)) if is_tag(symbol)]
+
+
+def _introduce(checker: Checker, struct: StructType, name: nodes.Name) -> None:
+    earlier = next(iter(_tags_here(checker, name.text)), None)
+    if isinstance(earlier, TypeName) and isinstance(earlier.type, StructType) and not earlier.type.is_complete:
+        struct.symbol.first = earlier.first
+    if name.arguments is not None:
+        checker.report_at(rules.INVALID_TEMPLATE, name, "a specialization must begin with 'template <>'")
+    else:
+        introduce(checker, struct.symbol, name)
+
+
+def _is_in_class_instance(checker: Checker) -> bool:
+    """False in an explicit specialization, which binds no parameters and is an ordinary struct."""
+    if not checker.in_instance or checker.in_pattern or checker.function is not None or checker.postponed is None:
+        return False
+    return any(scope.owner is None and scope.symbols for scope in checker.scope.outwards())
+
+
+def _define_on_demand(checker: Checker, struct: StructType, node: nodes.Struct) -> None:
+    """Its members wait until they are needed or the outer struct ends, so they may hold the outer struct."""
+    assert checker.postponed is not None
+    checker.activity.waiting[struct] = partial(_define_quietly, checker, checker.scope, struct, node)
+    checker.postponed.append(partial(define_if_waiting, checker, struct))
+
+
+def define_if_waiting(checker: Checker, struct: StructType) -> None:
+    if define := checker.activity.waiting.pop(struct, None):
+        define()
+
+
+def _define_quietly(checker: Checker, scope: Scope, struct: StructType, node: nodes.Struct) -> None:
+    """A nested struct need not suit the template's arguments unless it is used."""
+    reported, adopted = len(checker.diagnostics), dict(checker.instantiations)
+    was_in_pattern, checker.in_pattern = checker.in_pattern, False
+    with checker.within(scope):
+        define_members(checker, struct, node)
+    checker.in_pattern = was_in_pattern
+    struct.withheld = tuple(checker.diagnostics[reported:])
+    del checker.diagnostics[reported:]
+    checker.instantiations = dict.fromkeys(checker.instantiations, False) | adopted
 
 
 def _refer(checker: Checker, name: nodes.Name, stands_alone: bool) -> Type | None:
     if stands_alone and name.qualifier is None:
-        found = [symbol for symbol in declared_here(checker, name.text)[::-1] if is_tag(symbol)]
+        found = _tags_here(checker, name.text)
     else:
         visible = search(checker, name, names_type)
         if visible is None:
@@ -66,16 +110,19 @@ def _refer(checker: Checker, name: nodes.Name, stands_alone: bool) -> Type | Non
     return type_
 
 
-def _link_qualified(checker: Checker, struct: StructType, name: nodes.Name) -> None:
-    """`struct Outer::Inner {…}` defines what was declared elsewhere."""
-    checker.use(name.start, name.end, struct.symbol)
-    found = search(checker, name, is_tag)
-    if found:
-        symbol = struct.symbol
+def _link_qualified(checker: Checker, struct: StructType, name: nodes.Name, qualifier: nodes.Name) -> Scope | None:
+    """`struct Outer::Inner {…}` defines what was declared elsewhere. Gives the scope that its members see."""
+    symbol = struct.symbol
+    checker.use(name.start, name.end, symbol)
+    home = home_of(checker, qualifier)
+    if home is None:
+        return None
+    if found := in_container(checker, home.owner or home.namespace, name.text, is_tag):
         symbol.first, symbol.namespace, symbol.owner = found[0].first, found[0].namespace, found[0].owner
         checker.publish(symbol)
-    elif found is not None:
+    else:
         checker.report_at(rules.NO_MATCHING_DECLARATION, name, f"no struct named '{name.text}' is declared there")
+    return home
 
 
 def later_definition(checker: Checker, struct: StructType) -> Type:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
@@ -10,7 +10,7 @@ from hlsl_ls.sema.declarations.lookup import names_type
 from hlsl_ls.sema.declarations.type_names import with_dimensions
 from hlsl_ls.sema.expressions import check_integer
 from hlsl_ls.sema.scope import Scope
-from hlsl_ls.sema.symbols import BuiltinTemplate, Template, TemplateParameter
+from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter
 from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import (
     BOOL,
@@ -155,10 +155,18 @@ def _value_problem(
 
 
 def _default(checker: Checker, template: Template, arguments: Sequence[TemplateArgument]) -> TemplateArgument | None:
-    for declaration in (template, template.first):
+    """That of the parameter after `arguments`, from whichever declaration of the template gives it."""
+    for declaration in _declarations(checker, template):
         if isinstance(declaration, Template) and len(declaration.parameters) > len(arguments):
             parameter = (declaration.node.parameters or ())[len(arguments)]
             if parameter.default is not None:
                 argument = argument_for(_visitor(checker, declaration, arguments), parameter, parameter.default)
                 return None if argument is ERROR else argument
     return None
+
+
+def _declarations(checker: Checker, template: Template) -> Iterator[Symbol]:
+    yield template
+    if template.first is not template:
+        yield from (each for each in checker.table(template.name) if each.first is template.first)
+        yield template.first

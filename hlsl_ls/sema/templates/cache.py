@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hlsl_ls.sema.types import StructType
@@ -52,9 +53,11 @@ def depth_of(symbol: Symbol) -> int:
 class Activity:
     """Shared by the checker of a piece and the checkers of the instances that it needs."""
 
-    __slots__ = ("count", "current", "depth")
+    __slots__ = ("count", "current", "depth", "waiting")
 
     def __init__(self) -> None:
         self.depth = 0
         self.count = 0
-        self.current: dict[Instantiation, bool] = {}
+        self.current: dict[Instantiation, bool] = {}  # Whether each holds for this piece.
+        # The structs nested in instances that have no members yet, each with what will define it.
+        self.waiting: dict[StructType, Callable[[], None]] = {}

@@ -285,8 +285,9 @@ def _specialize_function(checker: Checker, node: nodes.Function) -> None:
         function = functions.make_function(checker, node, home.owner)
     candidates = functions.members_of(checker, home, name.text)
     functions.queue_body(checker, function)
-    member = next((each for each in candidates if isinstance(each, Function) and each.is_instance), None)
-    if member is not None and name.arguments is None and functions.same_signature(member, function):
+    methods = (each for each in candidates if isinstance(each, Function) and each.is_instance)
+    member = next((each for each in methods if functions.same_signature(each, function)), None)
+    if member is not None and name.arguments is None:
         # `template <> void S<int>::f()` replaces one method of an instance.
         function.first, function.is_static = member.first, member.is_static
         checker.use(name.start, name.end, function)

@@ -45,16 +45,26 @@ def _out_of_line(checker: Checker, template: Template, member: Symbol) -> Symbol
     """What `template <typename T> … S<T>::name …` gives for the `S` that owns `member`, if it defines that."""
     if member not in template.definitions and (home := _home(template, member)):
         visitor, node = checker.visiting(template, home), template.node.declaration
-        template.definitions[member] = None
-        if isinstance(member, Function):
-            template.definitions[member] = _method(visitor, node, member)
-        elif isinstance(node, nodes.Variables) and node.declarators:
-            variable = make_variable(visitor, node, node.declarators[0], visitor.resolve_type(node.type), ("static",))
-            variable.first, variable.owner = member, member.owner
-            variable.is_const = isinstance(member, Variable) and member.is_const
-            initialize(visitor, variable, node.declarators[0], is_auto=False)
-            template.definitions[member] = variable
+        template.definitions[member] = None  # An initializer may name its own variable.
+        try:
+            template.definitions[member] = (
+                _method(visitor, node, member) if isinstance(member, Function) else _variable(visitor, node, member)
+            )
+        except BaseException:
+            # The work was cancelled: the next attempt must start afresh.
+            del template.definitions[member]
+            raise
     return template.definitions.get(member)
+
+
+def _variable(visitor: Checker, node: nodes.Declaration, member: Symbol) -> Variable | None:
+    if not isinstance(node, nodes.Variables) or not node.declarators:
+        return None
+    variable = make_variable(visitor, node, node.declarators[0], visitor.resolve_type(node.type), ("static",))
+    variable.first, variable.owner = member, member.owner
+    variable.is_const = isinstance(member, Variable) and member.is_const
+    initialize(visitor, variable, node.declarators[0], is_auto=False)
+    return variable
 
 
 def _home(template: Template, member: Symbol) -> Scope | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from hlsl_ls import limits
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.diagnostics.rule import Note
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.sema.declarations.aliases import make_typedef
 from hlsl_ls.sema.declarations.functions import make_function
 from hlsl_ls.sema.declarations.structs import define_members
@@ -266,20 +266,29 @@ def _forget(instantiation: Instantiation) -> None:
     if isinstance(symbol, TypeName) and isinstance(symbol.type, StructType) and symbol.instantiation is instantiation:
         struct = symbol.type
         struct.fields, struct.members, struct.base, struct.interfaces = [], {}, None, ()
+        struct.nested_fields, struct.is_complete, struct.has_unknown_base = 0, False, False
 
 
 def adopt(checker: Checker, instantiation: Instantiation) -> None:
     """Makes the piece depend on an instance, and repeat its diagnostics."""
-    if instantiation in checker.instantiations or instantiation.source is None:
+    if checker.instantiations.get(instantiation) or instantiation.source is None:
         return
-    checker.instantiations[instantiation] = None
+    checker.instantiations[instantiation] = True
     _is_current(checker, instantiation)
     if instantiation.diagnostics:
         family = instantiation.family
-        spelling = family.template.name + spell_arguments(family.arguments)
-        note = Note(checker.place(*checker.anchor), f"in the instantiation of '{spelling}' requested here")
-        for diagnostic in instantiation.diagnostics:
-            checker.diagnostics.append(diagnostic._replace(notes=(*diagnostic.notes[:_NOTES_KEPT], note)))
+        repeat_diagnostics(checker, instantiation.diagnostics, family.template.name + spell_arguments(family.arguments))
+
+
+def repeat_diagnostics(checker: Checker, diagnostics: Sequence[Diagnostic], spelling: str) -> None:
+    """Gives the piece those diagnostics of the instance `spelling` that it does not have yet."""
+    note = Note(checker.place(*checker.anchor), f"in the instantiation of '{spelling}' requested here")
+    known = {(each.rule, each.place, each.message) for each in checker.diagnostics}
+    checker.diagnostics += [
+        each._replace(notes=(*each.notes[:_NOTES_KEPT], note))
+        for each in diagnostics
+        if (each.rule, each.place, each.message) not in known
+    ]
 
 
 def instance_of(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
