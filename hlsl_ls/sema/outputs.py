@@ -25,6 +25,11 @@ class _State(NamedTuple):
     culprits: frozenset[tuple[tree.Node, str]] = frozenset()
 
 
+class _Effects(NamedTuple):
+    may_assign: bool
+    may_jump: bool
+
+
 _MAY_BE_SET: Final = _State(False)
 
 
@@ -43,7 +48,7 @@ class _Output(Flow[_State]):
         super().__init__()
         self.parameter = parameter
         self.uses: list[tuple[tree.Node, _State]] = []
-        self._effects: dict[tree.Node, tuple[bool, bool]] = {}
+        self._effects: dict[tree.Node, _Effects] = {}
 
     def report(self, context: Context) -> None:
         name = self.parameter.name
@@ -75,26 +80,26 @@ class _Output(Flow[_State]):
 
     def enter(self, node: tree.If | tree.Loop | tree.Switch, part: tree.Statement | None, state: _State) -> _State:
         if isinstance(node, tree.Loop):
-            return _State(state.is_unset and not self._effects_of(node)[0])
+            return _State(state.is_unset and not self._effects_of(node).may_assign)
         if isinstance(node, tree.Switch):
-            is_culprit = state.is_unset and part is not None
-            return _State(state.is_unset, frozenset([(part, "from this label on")] if is_culprit and part else ()))
+            culprits = [(part, "from this label on")] if state.is_unset and part is not None else []
+            return _State(state.is_unset, frozenset(culprits))
         if not any(self._effects_of(node)):
             return state
-        if state.is_unset and (part is None or not self._effects_of(part)[0]):
+        if state.is_unset and (part is None or not self._effects_of(part).may_assign):
             outcome = "true" if part is node.then else "false"
             return _State(True, frozenset([(node.condition, f"whenever this condition is {outcome}")]))
         return _State(state.is_unset)
 
-    def _effects_of(self, node: tree.Node) -> tuple[bool, bool]:
-        """Whether it may assign the parameter, and whether it may jump."""
+    def _effects_of(self, node: tree.Node) -> _Effects:
         if node not in self._effects:
             if isinstance(node, tree.Expression):
-                self._effects[node] = any(is_write for _, is_write in self._accesses(node)), False
+                self._effects[node] = _Effects(any(is_write for _, is_write in self._accesses(node)), False)
             else:
                 inner = [self._effects_of(child) for child in node.children()]
                 jumps = isinstance(node, tree.Return) or (isinstance(node, tree.Jump) and node.keyword != "discard")
-                self._effects[node] = any(each[0] for each in inner), jumps or any(each[1] for each in inner)
+                assigns = any(each.may_assign for each in inner)
+                self._effects[node] = _Effects(assigns, jumps or any(each.may_jump for each in inner))
         return self._effects[node]
 
     def _accesses(self, root: tree.Node) -> Iterator[tuple[tree.Node, bool]]:

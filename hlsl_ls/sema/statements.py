@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.diagnostics.rule import Note, Severity
+from hlsl_ls.diagnostics.rule import Severity
 from hlsl_ls.sema import pitfalls, tree
 from hlsl_ls.sema.attributes import statement_attributes
 from hlsl_ls.sema.declarations.variables import declare_variables
@@ -17,17 +17,14 @@ from hlsl_ls.sema.expressions import (
     check_expression,
     check_initializer,
     check_selector,
-    evaluate,
     excuse_dead_code,
     initialize,
-    is_undecided,
-    obstacle_to_constant,
 )
-from hlsl_ls.sema.flow import enum_of, reaches_end
+from hlsl_ls.sema.flow import reaches_end
+from hlsl_ls.sema.labels import Labels
 from hlsl_ls.sema.outputs import check_outputs
-from hlsl_ls.sema.symbols import Function, Storage
-from hlsl_ls.sema.templates.arguments import wrapped
-from hlsl_ls.sema.types import VOID, EnumType, NumericType, Type
+from hlsl_ls.sema.symbols import Function
+from hlsl_ls.sema.types import VOID, Type
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -53,24 +50,13 @@ def check_function_block(checker: Checker, function: Function, node: nodes.Block
     return block
 
 
-class _Labels:
-    """The labels of the `switch` being checked."""
-
-    __slots__ = ("by_value", "cases", "selector")
-
-    def __init__(self, selector: tree.Expression) -> None:
-        self.selector = selector
-        self.cases: list[tree.Case] = []
-        self.by_value: dict[tree.Leaves | None, tree.Case] = {}
-
-
 class _Statements:
     def __init__(self, checker: Checker, function: Function, result: Type) -> None:
         self.checker = checker
         self.function = function
         self.result = result
         self.loops = 0
-        self.labels: _Labels | None = None
+        self.labels: Labels | None = None
         self.hints: tree.Hints = {}
 
     def statement(self, node: nodes.Statement) -> tree.Statement:
@@ -84,7 +70,7 @@ class _Statements:
         return tree.Block(node.start, node.end, [self.statement(each) for each in node.statements])
 
     def block(self, node: nodes.Block) -> tree.Statement:
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+        with self.checker.within_new_scope(node):
             return self.sequence(node)
 
     def body(self, node: nodes.Statement, is_headed: bool) -> tree.Statement:
@@ -128,9 +114,10 @@ class _Statements:
 
     def _as_declaration(self, node: nodes.Expression) -> nodes.Variables | None:
         """`T;` and `T (x);` are declarations if `T` is a type."""
-        base, name = (
-            (node.callee, node.arguments[0]) if type(node) is nodes.Call and len(node.arguments) == 1 else (node, None)
-        )
+        base: nodes.Node = node
+        name = None
+        if type(node) is nodes.Call and len(node.arguments) == 1:
+            base, name = node.callee, node.arguments[0]
         if not isinstance(base, nodes.Name) or not isinstance(name, nodes.Name | None):
             return None
         if not any(map(self.checker.names_type, self.checker.find(base))):
@@ -168,7 +155,7 @@ class _Statements:
         if not isinstance(node.condition, nodes.Variables):
             return self._branches(node, node.condition, self.take_hints())
         hints = self.take_hints()
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+        with self.checker.within_new_scope(node):
             before, test = self.header(node.condition)
             return tree.Block(node.start, node.end, [*before, self._branches(node, test, hints)])
 
@@ -183,7 +170,7 @@ class _Statements:
         hints = self.take_hints()
         if self.checker.options.language_version < 2021:
             return self._loop(node, self._initializer(node.initializer), node.step, hints)
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+        with self.checker.within_new_scope(node):
             return self._loop(node, self._initializer(node.initializer), node.step, hints)
 
     def _initializer(self, node: nodes.Statement | None) -> tree.Statement | None:
@@ -192,7 +179,7 @@ class _Statements:
         return None if node is None else self.statement(node)
 
     def while_loop(self, node: nodes.While) -> tree.Statement:
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+        with self.checker.within_new_scope(node):
             return self._loop(node, None, None, self.take_hints())
 
     def _loop(
@@ -220,76 +207,23 @@ class _Statements:
 
     def switch(self, node: nodes.Switch) -> tree.Statement:
         hints, outer = self.take_hints(), self.labels
-        with self.checker.within(self.checker.scope.nested(node.start, node.end)):
+        with self.checker.within_new_scope(node):
             before, test = self.header(node.condition)
             selector = check_selector(self.checker, test)
-            labels = self.labels = _Labels(selector)
+            labels = self.labels = Labels(self.checker, selector)
             body = self.body(node.body, True)
         self.labels = outer
         switch = tree.Switch(node.start, node.end, selector, body, labels.cases, hints)
-        self._check_bypasses(node.body, body)
+        labels.check_bypasses(node.body, body)
         pitfalls.check_switch(self.checker, switch)
         return tree.Block(node.start, node.end, [*before, switch]) if before else switch
 
-    def _check_bypasses(self, node: nodes.Statement, body: tree.Statement) -> None:
-        skipped: tree.Declare | None = None
-        for written, statement in (
-            zip(node.statements, body.children(), strict=True) if isinstance(node, nodes.Block) else ()
-        ):
-            if isinstance(written, nodes.Variables):
-                for each in statement.children() if isinstance(statement, tree.Block) else (statement,):
-                    if isinstance(each, tree.Declare) and each.initializer and each.variable.storage is Storage.LOCAL:
-                        skipped = each
-            elif isinstance(statement, tree.Case) and skipped is not None:
-                message = f"this label jumps past the initialization of '{skipped.variable.name}'; put that in braces"
-                self.checker.report(rules.INVALID_CASE, statement.start, statement.end, message)
-
     def case(self, node: nodes.Case) -> tree.Statement:
-        checker, labels = self.checker, self.labels
-        written = None if node.value is None else check_expression(checker, node.value)
-        if labels is None:
-            checker.report_at(rules.MISPLACED_JUMP, node, f"'{'case' if written else 'default'}' is not in a switch")
-            return tree.Block(node.start, node.end, ())
-        value = None if written is None else self._case_value(written, labels.selector)
-        case = tree.Case(node.start, node.end, value)
-        if written is None or value is not None:
-            earlier = labels.by_value.setdefault(None if value is None else value.leaves, case)
-            if earlier is not case:
-                message = (
-                    f"duplicate case value {value.leaves[0]}" if value else "multiple default labels in one switch"
-                )
-                note = Note(checker.place(earlier.start, earlier.end), "the earlier label is here")
-                checker.report(rules.INVALID_CASE, node.start, node.end, message, notes=(note,))
-        labels.cases.append(case)
-        return case
-
-    def _case_value(self, written: tree.Expression, selector: tree.Expression) -> tree.Constant | None:
-        type_, enum = written.type, enum_of(selector)
-        if type_.is_unknown or selector.type.is_unknown:
-            return None
-        if isinstance(type_, EnumType):
-            fits = type_ is enum or (enum is None and not type_.is_scoped)
-        else:
-            is_bit_field = any(isinstance(each, tree.Member) and each.field.bit_width for each in tree.walk(selector))
-            fits = (
-                (enum is None or is_bit_field)
-                and isinstance(type_, NumericType)
-                and type_.count == 1
-                and not type_.scalar.is_float
-            )
-        if not fits:
-            problem = f"a case of type '{type_}' does not fit a switch on '{enum or selector.type}'"
-        elif evaluate(written) and (obstacle := obstacle_to_constant(written, allow_floats=False)):
-            problem = f"case value is not a constant expression: {obstacle}"
-        elif leaves := evaluate(written):
-            value = wrapped(int(leaves[0]), selector.type)
-            return tree.Constant(selector.type, written.start, written.end, (value,), written)
-        elif is_undecided(written):
-            return None
-        else:
-            problem = "case value is not a constant expression"
-        self.checker.report(rules.INVALID_CASE, written.start, written.end, problem)
-        return None
+        written = None if node.value is None else check_expression(self.checker, node.value)
+        if self.labels is not None:
+            return self.labels.add(node, written)
+        self.checker.report_at(rules.MISPLACED_JUMP, node, f"'{'case' if written else 'default'}' is not in a switch")
+        return tree.Block(node.start, node.end, ())
 
     def jump(self, node: nodes.Jump) -> tree.Statement:
         if node.keyword == "continue" and not self.loops:

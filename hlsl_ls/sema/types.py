@@ -1,4 +1,4 @@
-"""The types of HLSL. Each exists once, so compare with `is`, and build them only with the functions at the end.
+"""The types of HLSL. Each exists once, so compare with `is`, and build them only with `vector_of` and its kin.
 
 `row_major`, `column_major`, `unorm` and `snorm` decorate a type without making it another one. They appear only in a
 symbol's `declared_type` and in an object's arguments. `plain` drops them, and expressions have plain types.
@@ -401,9 +401,9 @@ _matrices: dict[tuple[ScalarType, int, int, bool | None], MatrixType] = {}
 _objects: WeakValueDictionary[tuple[str, tuple[TemplateArgument, ...]], ObjectType] = WeakValueDictionary()
 
 
-def scalar_names(native_16bit: bool) -> dict[str, ScalarType]:
+def scalar_names(native_16_bit: bool) -> dict[str, ScalarType]:
     """What each scalar type's name means, with or without -enable-16bit-types."""
-    return _NAMES_WITH_16BIT if native_16bit else _NAMES_WITHOUT_16BIT
+    return _NAMES_WITH_16BIT if native_16_bit else _NAMES_WITHOUT_16BIT
 
 
 def normalized(scalar: ScalarType, norm: str) -> ScalarType:
@@ -483,3 +483,14 @@ def spell_arguments(arguments: tuple[TemplateArgument, ...]) -> str:
         # Nesting can double the length at each level. The checksum keeps the names of different types apart.
         text = f"{text[: _LONGEST_SPELLING // 2]}...{crc32(text.encode()):08x}"
     return f"<{text}>" if arguments else ""
+
+
+def wrapped(value: int, type_: Type) -> int:
+    """`value` converted to an integer type."""
+    scalar = type_.underlying if isinstance(type_, EnumType) else type_
+    if not isinstance(scalar, ScalarType):
+        return value
+    if scalar is BOOL:
+        return int(value != 0)
+    half = 1 << scalar.bits - 1 if scalar.kind is ScalarKind.SIGNED else 0
+    return (value + half) % (1 << scalar.bits) - half

@@ -48,8 +48,8 @@ def make_typedef(checker: Checker, node: nodes.Typedef, declarator: nodes.Declar
     if checker.row_major != checker.options.row_major:
         base = oriented(checker, base)
     type_ = with_dimensions(checker, base, declarator.dimensions, name)
-    symbol = Typedef(name.text, checker.place(name.start, name.end), checker.scope.namespace, type_)
-    symbol.extent = checker.place(node.start, node.end)
+    symbol = Typedef(name.text, checker.place_of(name), checker.scope.namespace, type_)
+    symbol.extent = checker.place_of(node)
     modifiers = check_modifiers(checker, node.type, Role.TYPEDEF, base)
     is_const, symbol.is_reference = qualifiers_of(checker, node.type)
     symbol.modifiers = ("const",) * is_const + tuple(word for word in modifiers if word.endswith("coherent"))

@@ -34,6 +34,7 @@ STD: Final = ("std",)
 VECTOR: Final = BuiltinTemplate("vector", None)
 MATRIX: Final = BuiltinTemplate("matrix", None)
 IS_SAME: Final = BuiltinTemplate("is_same", None, STD)
+_NUMERIC_TEMPLATES: Final = {"vector": VECTOR, "matrix": MATRIX}
 
 
 def numeric_type(name: str, native_16_bit: bool) -> NumericType | None:
@@ -69,9 +70,9 @@ def template_with_shape(shape: object) -> Symbol | None:
     """The template that a `DependentType.shape` stands for."""
     if isinstance(shape, ObjectRecord):
         return _find(shape.name, shape.namespace, False)
-    return (
-        shape if isinstance(shape, Template) else next((each for each in (VECTOR, MATRIX) if each.name == shape), None)
-    )
+    if isinstance(shape, str):
+        return _NUMERIC_TEMPLATES.get(shape)
+    return shape if isinstance(shape, Template) else None
 
 
 @cache
@@ -90,7 +91,7 @@ def truth_type(value: bool) -> StructType:
 def _type_names(native_16_bit: bool) -> list[str]:
     shapes = ["", *"1234", *(f"{rows}x{columns}" for rows in "1234" for columns in "1234")]
     numeric = [scalar + shape for scalar in types.scalar_names(native_16_bit) for shape in shapes]
-    return [*numeric, *_SPECIAL_TYPES, VECTOR.name, MATRIX.name]
+    return [*numeric, *_SPECIAL_TYPES, *_NUMERIC_TEMPLATES]
 
 
 def _is_declared(symbol: Symbol, options: Options) -> bool:
@@ -117,14 +118,13 @@ def _find(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol 
 
 def _from_language(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:
     if namespace == STD:
-        return {"is_same": IS_SAME, "true_type": truth_type(True).symbol, "false_type": truth_type(False).symbol}.get(
-            name
-        )
+        symbols = (IS_SAME, truth_type(True).symbol, truth_type(False).symbol)
+        return next((symbol for symbol in symbols if symbol.name == name), None)
     if namespace:
         return None
     if type_ := _SPECIAL_TYPES.get(name) or numeric_type(name, native_16_bit):
         return Typedef(name, None, (), type_)
-    return Namespace(name, None, ()) if (name,) == STD else {"vector": VECTOR, "matrix": MATRIX}.get(name)
+    return Namespace(name, None, ()) if (name,) == STD else _NUMERIC_TEMPLATES.get(name)
 
 
 def _from_catalog(name: str, namespace: tuple[str, ...], native_16_bit: bool) -> Symbol | None:

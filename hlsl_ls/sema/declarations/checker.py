@@ -11,6 +11,7 @@ from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.declarations import (
     aliases,
     assertions,
+    buffers,
     enums,
     functions,
     lookup,
@@ -19,6 +20,7 @@ from hlsl_ls.sema.declarations import (
     spelling,
     structs,
     type_names,
+    values,
     variables,
 )
 from hlsl_ls.sema.declarations.builtin_symbols import builtin_type
@@ -26,6 +28,7 @@ from hlsl_ls.sema.symbols import Buffer, Function, Symbol, Template, Variable
 from hlsl_ls.sema.templates import arguments, declaring, deduction, definitions, instances
 from hlsl_ls.sema.templates.cache import Activity, Instantiation
 from hlsl_ls.sema.types import ArrayType, StructType, TemplateArgument, Type, array_of
+from hlsl_ls.source.places import Place
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
@@ -38,7 +41,7 @@ _DECLARERS: Final[dict[type, Callable[[Checker, Any], object]]] = {
     nodes.Variables: variables.declare_variables,
     nodes.Function: functions.declare_function,
     nodes.Typedef: aliases.declare_typedef,
-    nodes.Buffer: variables.declare_buffer,
+    nodes.Buffer: buffers.declare_buffer,
     nodes.Namespace: namespaces.declare_namespace,
     nodes.Using: namespaces.declare_using,
     nodes.Template: declaring.declare_template,
@@ -47,7 +50,9 @@ _DECLARERS: Final[dict[type, Callable[[Checker, Any], object]]] = {
 }
 
 
-class _Visit:
+class _ScopeChange:
+    """A context manager; a class, because every block enters one and a generator is slower."""
+
     __slots__ = ("checker", "inner", "outer")
 
     def __init__(self, checker: Checker, inner: Scope) -> None:
@@ -61,6 +66,8 @@ class _Visit:
 
 
 class Checker(Context):
+    """`in_pattern`: the text has dependent types. `in_instance`: it is a template's, with the parameters bound."""
+
     def __init__(self, piece: Piece, scope: Scope, environment: Environment, row_major: bool) -> None:
         super().__init__(piece, scope, environment)
         self.row_major = row_major
@@ -93,11 +100,17 @@ class Checker(Context):
         visitor.in_instance = True
         return visitor
 
-    def within(self, scope: Scope) -> _Visit:
+    def within(self, scope: Scope) -> _ScopeChange:
         """For a `with` statement. The scope is kept for the editor if it covers some text."""
         if scope.end:
             self.scopes[scope] = None
-        return _Visit(self, scope)
+        return _ScopeChange(self, scope)
+
+    def within_new_scope(self, node: nodes.Node) -> _ScopeChange:
+        return self.within(self.scope.nested(node.start, node.end))
+
+    def place_of(self, node: nodes.Node) -> Place:
+        return Place(self.piece, node.start, node.end)
 
     def table(self, name: str) -> Sequence[Symbol]:
         """Every namespace-scope symbol with this simple name, so far."""
@@ -152,19 +165,19 @@ class Checker(Context):
         super().note_call(start, end, callee)
 
     def lookup(self, name: nodes.Name) -> Sequence[Symbol]:
-        return lookup.lookup_value(self, name)
+        return values.lookup_value(self, name)
 
     def find(self, name: nodes.Name) -> Sequence[Symbol]:
         if name.qualifier is None:
             return lookup.unqualified(self, name.text)
-        reported, used, noted = len(self.diagnostics), len(self.uses), dict(self.instantiations)
+        reported, used, adopted = len(self.diagnostics), len(self.uses), dict(self.instantiations)
         found = lookup.search(self, name)
         del self.diagnostics[reported:], self.uses[used:]
-        self.instantiations = noted
+        self.instantiations = adopted
         return found or ()
 
     def lookup_call(self, name: nodes.Name, argument_types: Sequence[Type]) -> Sequence[Symbol]:
-        return lookup.lookup_call(self, name, argument_types)
+        return values.lookup_call(self, name, argument_types)
 
     def names_type(self, symbol: Symbol) -> bool:
         return lookup.names_type(symbol)

@@ -28,14 +28,17 @@ def check_complete(checker: Checker, type_: Type, node: nodes.Node, role: Role) 
 
 
 def _undefined_method(struct: StructType) -> Function | None:
-    lineage: list[StructType] = [struct]
-    while lineage[-1].base is not None:
-        lineage.append(lineage[-1].base)
+    """A method of an interface that neither the struct nor a base of it defines."""
+    if struct.has_unknown_base:
+        return None
+    lineage = [struct]
+    while (base := lineage[-1].base) is not None:
+        lineage.append(base)
     interfaces = [struct] if struct.keyword == "interface" else [each for one in lineage for each in one.interfaces]
-    for method in (each for one in interfaces for symbols in one.members.values() for each in symbols):
-        if isinstance(method, Function) and method.has_this and method.block is None and not struct.has_unknown_base:
-            overriders = (each for one in lineage for each in one.members.get(method.name, ()) if each is not method)
-            if not any(isinstance(each, Function) and _overrides(each, method) for each in overriders):
+    for method in (each for interface in interfaces for symbols in interface.members.values() for each in symbols):
+        if isinstance(method, Function) and method.has_this and method.block is None:
+            namesakes = (each for one in lineage for each in one.members.get(method.name, ()) if each is not method)
+            if not any(isinstance(each, Function) and _overrides(each, method) for each in namesakes):
                 return method
     return None
 

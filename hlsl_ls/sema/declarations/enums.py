@@ -10,8 +10,7 @@ from hlsl_ls.sema.declarations.lookup import is_tag, search
 from hlsl_ls.sema.declarations.redeclarations import introduce, report_redefinition
 from hlsl_ls.sema.expressions import check_integer
 from hlsl_ls.sema.symbols import Enumerator, TypeName
-from hlsl_ls.sema.templates.arguments import wrapped
-from hlsl_ls.sema.types import BOOL, DEPENDENT, ERROR, INT, EnumType, ScalarType, Type
+from hlsl_ls.sema.types import BOOL, DEPENDENT, ERROR, INT, EnumType, ScalarType, Type, wrapped
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
@@ -23,8 +22,8 @@ def declare_enum(checker: Checker, node: nodes.Enum) -> Type:
     if node.enumerators is None and name is not None and not node.is_scoped and node.underlying is None:
         return _refer(checker, name)
     anchor = name or node
-    symbol = TypeName(name.text if name else "", checker.place(anchor.start, anchor.end), checker.scope.namespace)
-    symbol.extent = checker.place(node.start, node.end)
+    symbol = TypeName(name.text if name else "", checker.place_of(anchor), checker.scope.namespace)
+    symbol.extent = checker.place_of(node)
     enum = symbol.type = EnumType(symbol, _underlying(checker, node.underlying), node.is_scoped)
     if node.enumerators is None:
         checker.report_at(rules.INVALID_ENUM, anchor, "an enum cannot be declared without its enumerators")
@@ -64,18 +63,18 @@ def _underlying(checker: Checker, node: nodes.TypeSpecifier | None) -> ScalarTyp
 def _declare_enumerators(checker: Checker, enum: EnumType, enumerators: Sequence[nodes.Enumerator]) -> None:
     # Until the closing brace, the earlier enumerators are plain integers.
     inner = checker.scope.nested()
-    value, is_waiting = -1, False
+    value, is_dependent = -1, False
     for node in enumerators:
         name = node.name
         with checker.within(inner):
             written = None if node.value is None else check_integer(checker, node.value, "enumerator value")
         value = wrapped(value + 1 if written is None else written, enum.underlying)
-        is_waiting = is_waiting if node.value is None else checker.in_pattern and written is None
-        place = checker.place(name.start, name.end)
+        is_dependent = is_dependent if node.value is None else checker.in_pattern and written is None
+        place = checker.place_of(name)
         symbol = Enumerator(
-            name.text, place, enum.symbol.namespace, DEPENDENT if is_waiting else enum.underlying, value
+            name.text, place, enum.symbol.namespace, DEPENDENT if is_dependent else enum.underlying, value
         )
-        symbol.extent = checker.place(node.start, node.end)
+        symbol.extent = checker.place_of(node)
         if not enum.is_scoped:
             introduce(checker, symbol, name)
         else:

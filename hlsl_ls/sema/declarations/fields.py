@@ -28,7 +28,7 @@ def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Dec
         checker.report_at(rules.INVALID_AUTO, node.type, "'auto' is not allowed for a field")
     type_ = _storable(checker, with_dimensions(checker, base or ERROR, declarator.dimensions, name), name)
     type_ = _counted(checker, owner, type_, name)
-    field = Field(name.text, checker.place(name.start, name.end), type_, len(owner.fields))
+    field = Field(name.text, checker.place_of(name), type_, len(owner.fields))
     field.owner = owner
     field.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.FIELD, type_)
     if declarator.width is not None:

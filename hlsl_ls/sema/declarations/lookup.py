@@ -1,4 +1,4 @@
-"""Finds what a name refers to, by C++'s rules: scopes, bases, namespaces, using-directives, arguments' namespaces."""
+"""Finds what a name refers to, by C++'s rules: scopes, bases, namespaces, using-directives."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins import catalog
-from hlsl_ls.builtins.records import Category, ConstantRecord
+from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations.builtin_symbols import builtin_names, find_builtin
+from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import (
     USING_DIRECTIVE,
     Buffer,
@@ -19,7 +20,6 @@ from hlsl_ls.sema.symbols import (
     Intrinsics,
     Namespace,
     Parameter,
-    Storage,
     Symbol,
     Template,
     TemplateParameter,
@@ -28,12 +28,11 @@ from hlsl_ls.sema.symbols import (
     UsingDirective,
     Variable,
 )
-from hlsl_ls.sema.types import INT, EnumType, ObjectType, ScalarType, StructType, Type, innermost
+from hlsl_ls.sema.types import INT, EnumType, ObjectType, StructType
 
 if TYPE_CHECKING:
     from hlsl_ls.diagnostics.rule import Rule
     from hlsl_ls.sema.declarations.checker import Checker
-    from hlsl_ls.sema.scope import Scope
     from hlsl_ls.syntax import nodes
 
 Path = tuple[str, ...]
@@ -63,6 +62,10 @@ def is_tag(symbol: Symbol) -> bool:
     return type(symbol) is TypeName
 
 
+def is_template(symbol: Symbol) -> bool:
+    return isinstance(symbol, Template)
+
+
 def is_overloadable(symbol: Symbol) -> bool:
     return isinstance(symbol.pattern if isinstance(symbol, Template) else symbol, Function | Intrinsics)
 
@@ -77,14 +80,14 @@ def has_directives(scope: Scope) -> bool:
 
 def has_own_name(symbol: Symbol) -> bool:
     """False of a cbuffer and of a specialization, which no name finds."""
+    if type(symbol) is Function:
+        return symbol.template is None
     if isinstance(symbol, Template):
         return symbol.specializes is None
-    if isinstance(symbol, Function):
-        return symbol.template is None
     return not isinstance(symbol, Buffer)
 
 
-def _distinct(symbols: Sequence[Symbol], accept: Filter | None) -> Sequence[Symbol]:
+def distinct(symbols: Sequence[Symbol], accept: Filter | None) -> Sequence[Symbol]:
     """Of several declarations, the latest of each thing, without those that are hidden."""
     if len(symbols) == 1 and accept is None and type(symbols[0]) is not UsingDeclaration:
         return symbols
@@ -114,10 +117,10 @@ def _in_namespaces(checker: Checker, paths: Sequence[Path], text: str, accept: F
         if builtin is not None and (not own or (is_overloadable(builtin) and all(map(is_overloadable, own)))):
             own.append(builtin)
         found += own
-    return _distinct(found, accept)
+    return distinct(found, accept)
 
 
-def directives(checker: Checker) -> list[UsingDirective]:
+def using_directives(checker: Checker) -> list[UsingDirective]:
     return [symbol for symbol in checker.visible(USING_DIRECTIVE) if isinstance(symbol, UsingDirective)]
 
 
@@ -131,15 +134,14 @@ def _with_nominees(paths: list[Path], known: list[UsingDirective]) -> list[Path]
 
 
 def _shared_length(left: Path, right: Path) -> int:
-    return next(
-        (index for index, (a, b) in enumerate(zip(left, right, strict=False)) if a != b), min(len(left), len(right))
-    )
+    """How many namespaces lie around both."""
+    return max(length for length in range(len(left) + 1) if left[:length] == right[:length])
 
 
 def namespace_levels(checker: Checker) -> list[list[Path]]:
     """The namespaces that an unqualified name is sought in, in groups, innermost first."""
     current = checker.scope.namespace
-    everywhere = directives(checker)
+    everywhere = using_directives(checker)
     if not current and not everywhere and not checker.has_local_directives:
         return [[()]]
     levels = [[current[:length]] for length in range(len(current) + 1)]
@@ -183,7 +185,7 @@ def unqualified(checker: Checker, text: str, accept: Filter | None = None) -> Se
         if declared:
             if accept is None and type(declared[0]) in _NEVER_OVERLOADED and len(declared) == 1:
                 return declared
-            if found := _distinct(declared, accept):
+            if found := distinct(declared, accept):
                 return found
         scope = scope.parent
     if checker.function is None and (checker.in_pattern or checker.in_instance):
@@ -218,7 +220,7 @@ def _members(struct: StructType, text: str) -> list[Symbol]:
 
 def in_container(checker: Checker, container: Container, text: str, accept: Filter | None = None) -> Sequence[Symbol]:
     if isinstance(container, StructType):
-        return _distinct(_members(container, text), accept)
+        return distinct(_members(container, text), accept)
     if isinstance(container, EnumType):
         return container.members.get(text, ())
     if isinstance(container, ObjectType):
@@ -227,7 +229,7 @@ def in_container(checker: Checker, container: Container, text: str, accept: Filt
         signatures = catalog.find_methods(container.record, text)
         return (Intrinsics(signatures),) if signatures else ()
     return _in_namespaces(checker, [container], text, accept) or _in_namespaces(
-        checker, _with_nominees([container], directives(checker)), text, accept
+        checker, _with_nominees([container], using_directives(checker)), text, accept
     )
 
 
@@ -339,64 +341,20 @@ def names_in(checker: Checker, container: Container) -> Iterator[str]:
                 yield from names_in(checker, parent)
 
 
-def lookup_value(checker: Checker, name: nodes.Name) -> Sequence[Symbol]:
-    found = unqualified(checker, name.text) if name.qualifier is None else ()
-    if len(found) != 1:
-        found = require(checker, name, None, rules.UNDECLARED_IDENTIFIER, "use of undeclared identifier")
-    symbol = found[0] if found else None
-    if isinstance(symbol, Variable):
-        if symbol.owner is not None and symbol.storage is Storage.STATIC and symbol.initializer is None:
-            return (checker.static_definition(symbol),)
-        if symbol in checker.unreachable and symbol.storage is not Storage.STATIC and symbol.constant is None:
-            checker.report_at(rules.UNREACHABLE_VARIABLE, name, f"'{name.text}' cannot be used from here", symbol)
-            return ()
-    elif isinstance(symbol, Template) and isinstance(symbol.pattern, Variable):
-        instance = checker.instantiate(symbol, name)
-        return (instance,) if isinstance(instance, Symbol) else ()
-    elif isinstance(symbol, Enumerator) and isinstance(symbol.builtin, ConstantRecord):
-        _check_model(checker, name, symbol.builtin)
-    return found
+def home_of(checker: Checker, qualifier: nodes.Name) -> Scope | None:
+    """The scope that `qualifier::name` is declared in, seen from the current one."""
+    container = resolve_container(checker, qualifier)
+    if isinstance(container, tuple):
+        return Scope(container) if checker.scope.parent is None else Scope(container, checker.scope)
+    if isinstance(container, StructType):
+        return checker.scope.inside(container)
+    if container is not None:
+        checker.report_at(rules.NOT_A_SCOPE, qualifier, f"'{container}' cannot be given members")
+    return None
 
 
-def _check_model(checker: Checker, name: nodes.Name, constant: ConstantRecord) -> None:
-    if constant.model > checker.options.shader_model:
-        major, minor = constant.model
-        checker.report_at(rules.UNAVAILABLE_CONSTANT, name, f"'{name.text}' needs shader model {major}.{minor}")
-
-
-def lookup_call(checker: Checker, name: nodes.Name, argument_types: Sequence[Type]) -> Sequence[Symbol]:
-    if name.qualifier is not None:
-        return lookup_value(checker, name)
-    found = unqualified(checker, name.text)
-    if found and (found[0].owner is not None or not is_overloadable(found[0])):
-        return lookup_value(checker, name)
-    if found and found[-1].place is not None:
-        found = [*found, *_hidden_intrinsics(checker, name.text)]
-    declared = checker.table(name.text)
-    if checker.in_instance or any(symbol.namespace for symbol in declared):
-        paths = _associated_namespaces(argument_types)
-        associated = [symbol for symbol in declared if symbol.namespace in paths and symbol.owner is None]
-        found = _distinct([*filter(is_overloadable, associated), *found], None)
-    # In a pattern the function may yet come through an argument's namespace. Any member's type counts as dependent.
-    if found or (checker.in_pattern and any(type_.is_unknown or checker.owner for type_ in argument_types)):
-        return found
-    return lookup_value(checker, name)
-
-
-def _hidden_intrinsics(checker: Checker, text: str) -> Iterator[Symbol]:
-    """A function of the user's does not hide an intrinsic, in whatever namespace either is."""
-    for level in namespace_levels(checker):
-        for path in level:
-            if isinstance(builtin := find_builtin(text, path, checker.options), Intrinsics):
-                yield builtin
-
-
-def _associated_namespaces(argument_types: Sequence[Type]) -> list[Path]:
-    related = list(dict.fromkeys(map(innermost, argument_types)))
-    for type_ in related:
-        if isinstance(type_, StructType):
-            parts = (innermost(each) for each in (type_.base, *type_.template_arguments) if isinstance(each, Type))
-            related += (part for part in parts if part not in related)
-    # Vectors, matrices and objects are structs of the global namespace.
-    classes = (each for each in related if not isinstance(each, ScalarType))
-    return [each.symbol.namespace if isinstance(each, StructType | EnumType) else () for each in classes]
+def members_of(checker: Checker, home: Scope, name: str) -> Sequence[Symbol]:
+    """The declarations of a name in a struct or namespace, with the definitions made outside it."""
+    if home.owner is None:
+        return declared_in(checker, home.namespace, name)
+    return [*home.symbols.get(name, ()), *(symbol for symbol in checker.table(name) if symbol.owner is home.owner)]

@@ -142,10 +142,8 @@ def _check_coherence(
 def _can_be_coherent(type_: Type, word: str) -> bool:
     if not isinstance(type_, ObjectType):
         return type_.is_unknown
-    return type_.record.resource_class == "UAV" or (type_.name, word) == (
-        "RWDispatchNodeInputRecord",
-        "globallycoherent",
-    )
+    is_shared_record = type_.name == "RWDispatchNodeInputRecord" and word == "globallycoherent"
+    return is_shared_record or type_.record.resource_class == "UAV"
 
 
 def ignore_effect(checker: Checker, node: nodes.Effect) -> None:

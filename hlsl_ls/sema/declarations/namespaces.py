@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.sema.declarations.lookup import declared_in, directives, require
+from hlsl_ls.sema.declarations.lookup import declared_in, require, using_directives
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Namespace, Symbol, UsingDeclaration, UsingDirective
@@ -30,8 +30,8 @@ def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
             rules.MISPLACED_DECLARATION, node.start, node.start + len("namespace"), "a namespace needs a name"
         )
     elif name.text:
-        symbol = Namespace(name.text, checker.place(name.start, name.end), path)
-        symbol.extent = checker.place(node.start, node.end)
+        symbol = Namespace(name.text, checker.place_of(name), path)
+        symbol.extent = checker.place_of(node)
         symbol.first = next(filter(_is_namespace, declared_in(checker, path, name.text)), symbol)
         if symbol.first is symbol:
             introduce(checker, symbol, name)
@@ -46,7 +46,9 @@ def declare_namespace(checker: Checker, node: nodes.Namespace) -> None:
 def _nominate(checker: Checker, directive: UsingDirective) -> None:
     if checker.scope.parent is not None:
         checker.has_local_directives = True
-    elif any((each.namespace, each.path) == (directive.namespace, directive.path) for each in directives(checker)):
+    elif any(
+        (each.namespace, each.path) == (directive.namespace, directive.path) for each in using_directives(checker)
+    ):
         return
     checker.enter(directive)
 
@@ -60,7 +62,7 @@ def check_using_version(checker: Checker, node: nodes.Node) -> None:
 
 def declare_using(checker: Checker, node: nodes.Using) -> None:
     name = node.name
-    place = checker.place(name.start, name.end)
+    place = checker.place_of(name)
     check_using_version(checker, node)
     if node.is_namespace:
         found = require(checker, name, _is_namespace, rules.UNDECLARED_IDENTIFIER, "no namespace is named")
@@ -75,13 +77,12 @@ def declare_using(checker: Checker, node: nodes.Using) -> None:
     checker.use(name.start, name.end, found[0])
     if problem := _using_problem(node, found[0], owner):
         checker.report_at(rules.MISPLACED_DECLARATION, name, problem)
-    elif not isinstance(found[0], Namespace):
-        if owner is None:
-            checker.enter(UsingDeclaration(name.text, place, checker.scope.namespace, list(found)))
-        else:
-            owner.members.setdefault(name.text, []).extend(found)
-    else:
+    elif isinstance(found[0], Namespace):
         _nominate(checker, UsingDirective(place, checker.scope.namespace, found[0].path))
+    elif owner is None:
+        checker.enter(UsingDeclaration(name.text, place, checker.scope.namespace, list(found)))
+    else:
+        owner.members.setdefault(name.text, []).extend(found)
 
 
 def _using_problem(node: nodes.Using, target: Symbol, owner: StructType | None) -> str | None:

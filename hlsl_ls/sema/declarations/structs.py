@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from hlsl_ls.builtins.attributes import Subject
 from hlsl_ls.diagnostics import declarations as rules
-from hlsl_ls.sema.declarations.functions import home_of, same_signature
-from hlsl_ls.sema.declarations.lookup import in_container, is_tag, names_type, search
+from hlsl_ls.sema.declarations.lookup import home_of, in_container, is_tag, names_type, search
 from hlsl_ls.sema.declarations.modifiers import read_annotations
+from hlsl_ls.sema.declarations.overloads import same_signature
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce
 from hlsl_ls.sema.symbols import Function, Symbol, TypeName
 from hlsl_ls.sema.types import ERROR, EnumType, StructType, Type
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 def new_struct(checker: Checker, node: nodes.Struct) -> StructType:
     """A struct with no members yet, and in no scope."""
     name = node.name
-    place = checker.place(name.start, name.end) if name else checker.place(node.start, node.start + len(node.keyword))
+    place = checker.place_of(name) if name else checker.place(node.start, node.start + len(node.keyword))
     symbol = TypeName(name.text if name else "", place, checker.scope.namespace)
-    symbol.extent = checker.place(node.start, node.end)
+    symbol.extent = checker.place_of(node)
     struct = symbol.type = StructType(symbol, node.keyword)
     return struct
 

@@ -12,6 +12,7 @@ from hlsl_ls.sema import types
 from hlsl_ls.sema.declarations import lookup
 from hlsl_ls.sema.declarations.builtin_symbols import numeric_type
 from hlsl_ls.sema.declarations.builtin_templates import apply_builtin_template, check_object_model
+from hlsl_ls.sema.declarations.decorations import decorated
 from hlsl_ls.sema.expressions import check_integer, check_unevaluated
 from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter, Typedef, TypeName
 from hlsl_ls.sema.types import (
@@ -31,13 +32,6 @@ if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
 
 _LARGEST_OBJECT: Final = 2**32
-_UNSIGNED: Final = {
-    types.INT: types.UINT,
-    types.INT16: types.UINT16,
-    types.INT64: types.UINT64,
-    types.MIN16INT: types.MIN16UINT,
-    types.PROMOTED[types.MIN16INT]: types.PROMOTED[types.MIN16UINT],
-}
 _COMPILED_AS: Final = {
     types.MIN10FLOAT: types.MIN16FLOAT,
     types.MIN12INT: types.MIN16INT,
@@ -62,7 +56,7 @@ def resolve_specifier(checker: Checker, node: nodes.TypeSpecifier) -> Type:
     else:
         type_ = checker.declare_tag(base)
     if node.modifiers and not type_.is_unknown:
-        type_ = _decorated(checker, type_, node.modifiers)
+        type_ = decorated(checker, type_, node.modifiers)
     return with_dimensions(checker, type_, node.dimensions, node) if node.dimensions else type_
 
 
@@ -147,55 +141,6 @@ def _apply_template_parameter(checker: Checker, argument: Type, name: nodes.Name
     arguments = tuple(checker.template_argument(each) for each in name.arguments or ())
     spelling = name.text + types.spell_arguments(arguments)
     return DependentType(spelling, "applied", (argument, *arguments)) if checker.in_pattern else ERROR
-
-
-def _decorated(checker: Checker, type_: Type, modifiers: Sequence[nodes.Modifier]) -> Type:
-    for modifier in modifiers:
-        word = modifier.text
-        if word in ("unsigned", "signed"):
-            type_ = _with_element(type_, _signed(checker, types.innermost(type_), modifier))
-        elif word in ("unorm", "snorm"):
-            type_ = _with_element(type_, _normalized(checker, types.innermost(type_), modifier))
-        elif word in ("row_major", "column_major"):
-            element = types.innermost(type_)
-            if isinstance(element, MatrixType) and element.row_major is (word != "row_major"):
-                checker.report_at(
-                    rules.INVALID_TYPE_MODIFIER, modifier, "'row_major' and 'column_major' are not compatible"
-                )
-            elif isinstance(element, MatrixType):
-                element = types.matrix_of(element.scalar, element.rows, element.columns, word == "row_major")
-            else:
-                checker.report_at(
-                    rules.INVALID_TYPE_MODIFIER, modifier, f"'{word}' can only be used with a matrix type"
-                )
-            type_ = _with_element(type_, element)
-    return type_
-
-
-def _with_element(type_: Type, element: Type) -> Type:
-    if isinstance(type_, ArrayType):
-        return types.array_of(_with_element(type_.element, element), type_.length)
-    return element
-
-
-def _signed(checker: Checker, type_: Type, modifier: nodes.Modifier) -> Type:
-    scalar = type_.scalar if isinstance(type_, NumericType) else None
-    if isinstance(type_, NumericType) and scalar in _UNSIGNED:
-        return types.with_scalar(type_, _UNSIGNED[type_.scalar]) if modifier.text == "unsigned" else type_
-    if scalar not in _UNSIGNED.values():
-        checker.report_at(rules.INVALID_TYPE_MODIFIER, modifier, f"'{scalar or type_}' cannot be signed or unsigned")
-    return type_
-
-
-def _normalized(checker: Checker, type_: Type, modifier: nodes.Modifier) -> Type:
-    if not isinstance(type_, NumericType) or not type_.scalar.is_float:
-        message = f"'{modifier.text}' can only be used on floating-point types"
-    elif type_.scalar.norm not in (None, modifier.text):
-        message = "'unorm' and 'snorm' are not compatible"
-    else:
-        return types.with_scalar(type_, types.normalized(type_.scalar, modifier.text))
-    checker.report_at(rules.INVALID_TYPE_MODIFIER, modifier, message)
-    return type_
 
 
 def oriented(checker: Checker, type_: Type) -> Type:

@@ -1,4 +1,4 @@
-"""Globals, locals, fields, cbuffers and static assertions."""
+"""Globals, locals and static members."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.options import HLSL_202X
 from hlsl_ls.sema import tree, types
-from hlsl_ls.sema.declarations.builtin_templates import misplaced_part, parts
 from hlsl_ls.sema.declarations.completeness import check_complete
+from hlsl_ls.sema.declarations.elements import misplaced_part, parts
 from hlsl_ls.sema.declarations.fields import check_static_member, declare_field, embed
 from hlsl_ls.sema.declarations.lookup import search
 from hlsl_ls.sema.declarations.modifiers import Role, check_modifiers, read_annotations
@@ -26,7 +26,7 @@ from hlsl_ls.sema.expressions import (
     convert,
     evaluate,
 )
-from hlsl_ls.sema.symbols import Buffer, Storage, Variable
+from hlsl_ls.sema.symbols import Storage, Variable
 from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import ERROR, ArrayType, ObjectType, StructType, Type
 from hlsl_ls.syntax import nodes
@@ -41,35 +41,39 @@ def declare_variables(checker: Checker, node: nodes.Variables, in_for: bool = Fa
     if not node.declarators:
         _declare_nothing(checker, specifier)
         return []
-    role = _role(checker)
-    base = None if _is_auto(checker, specifier) else oriented(checker, checker.resolve_type(specifier))
-    if isinstance(base, ObjectType) and base.record.category is Category.EFFECT:
-        checker.report_at(rules.EFFECT_SYNTAX, specifier, "effect object ignored: effect syntax is deprecated")
-        base = ERROR
-    if (
-        isinstance(specifier.base, nodes.Decltype)
-        and not checker.in_instance
-        and qualifiers_of(checker, specifier).is_reference
-    ):
-        checker.report_at(rules.NOT_A_TYPE, specifier, "this '__decltype' gives a reference, which no variable can be")
+    role, base = _role(checker), _base_type(checker, specifier)
     modifiers = check_modifiers(checker, specifier, role, base or ERROR)
     declared = []
     for declarator in node.declarators:
         if role is Role.FIELD and "static" not in modifiers:
             variable: Variable = declare_field(checker, node, declarator, base)
-            describe(checker, variable, node, modifiers)
+            _describe(checker, variable, node, modifiers)
         else:
             variable = make_variable(checker, node, declarator, base, modifiers)
             _introduce(checker, variable, declarator.name, in_for)
             initialize(checker, variable, declarator, base is None)
-            if role is not Role.FIELD and not isinstance(variable.type, types.NumericType):
-                check_complete(checker, variable.type, declarator.name, role)
             if role is Role.FIELD:
                 check_static_member(checker, variable, declarator)
+            elif not isinstance(variable.type, types.NumericType):
+                check_complete(checker, variable.type, declarator.name, role)
         warn_of_promotion(checker, specifier, variable.type)
         _check_placement(checker, variable, specifier, role)
         declared.append(variable)
     return declared
+
+
+def _base_type(checker: Checker, specifier: nodes.TypeSpecifier) -> Type | None:
+    """The type that the declarators share, or None for `auto`."""
+    if _is_auto(checker, specifier):
+        return None
+    base = oriented(checker, checker.resolve_type(specifier))
+    if isinstance(base, ObjectType) and base.record.category is Category.EFFECT:
+        checker.report_at(rules.EFFECT_SYNTAX, specifier, "effect object ignored: effect syntax is deprecated")
+        return ERROR
+    is_decltype = isinstance(specifier.base, nodes.Decltype)
+    if is_decltype and not checker.in_instance and qualifiers_of(checker, specifier).is_reference:
+        checker.report_at(rules.NOT_A_TYPE, specifier, "this '__decltype' gives a reference, which no variable can be")
+    return base
 
 
 def _role(checker: Checker) -> Role:
@@ -101,10 +105,10 @@ def _is_auto(checker: Checker, specifier: nodes.TypeSpecifier) -> bool:
     return True
 
 
-def describe(checker: Checker, variable: Variable, node: nodes.Variables, modifiers: tuple[str, ...]) -> None:
+def _describe(checker: Checker, variable: Variable, node: nodes.Variables, modifiers: tuple[str, ...]) -> None:
     variable.modifiers = modifiers
-    variable.extent = checker.place(node.start, node.end)
-    variable.type_place = checker.place(node.type.start, node.type.end)
+    variable.extent = checker.place_of(node)
+    variable.type_place = checker.place_of(node.type)
 
 
 def _is_compile_time(type_: Type) -> bool:
@@ -126,8 +130,8 @@ def make_variable(
         storage = Storage.STATIC
     else:
         storage = Storage.UNIFORM if role is Role.GLOBAL else Storage.LOCAL
-    variable = Variable(name.text, checker.place(name.start, name.end), type_, storage, checker.scope.namespace)
-    describe(checker, variable, node, modifiers)
+    variable = Variable(name.text, checker.place_of(name), type_, storage, checker.scope.namespace)
+    _describe(checker, variable, node, modifiers)
     is_read_only = storage is Storage.UNIFORM and not any(isinstance(part, ObjectType) for part in parts(type_))
     variable.is_const = (
         (is_read_only and "-Gec" not in checker.options.switches) or is_compile_time or "const" in modifiers
@@ -201,17 +205,24 @@ def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarato
             variable.constant = evaluate(variable.initializer)
         if variable.storage is Storage.STATIC or variable.constant is not None:
             check_overflow(checker, variable.initializer)
-    elif "extern" in variable.modifiers:
+    else:
+        _warn_of_ignored_initializer(checker, variable, variable.initializer, name)
+
+
+def _warn_of_ignored_initializer(
+    checker: Checker, variable: Variable, value: tree.Expression, name: nodes.Name
+) -> None:
+    if "extern" in variable.modifiers:
         checker.report_at(rules.IGNORED_INITIALIZER, name, "'extern' variable has an initializer")
     elif not (
         checker.options.spirv
         or checker.buffer
         or "static" in variable.modifiers
         or checker.in_pattern
-        or variable.initializer.type.is_unknown
+        or value.type.is_unknown
     ):
         # DXC gives this one while generating code, where -WX does not reach.
-        place, message = checker.place(name.start, name.end), "initializer of external global will be ignored"
+        place, message = checker.place_of(name), "initializer of external global will be ignored"
         checker.diagnostics.append(Diagnostic(rules.IGNORED_INITIALIZER, place, message, severity=Severity.WARNING))
 
 
@@ -252,29 +263,3 @@ def _check_placement(checker: Checker, variable: Variable, specifier: nodes.Type
         where = "constant buffers" if is_uniform else f"{variable.storage.value} variables"
         if problem := misplaced_part(type_, where, long_vectors=not is_uniform):
             checker.report_at(rules.INVALID_ELEMENT_TYPE, specifier, problem)
-
-
-def declare_buffer(checker: Checker, node: nodes.Buffer) -> None:
-    name = node.name
-    if checker.scope.parent is not None:
-        checker.report_at(rules.MISPLACED_DECLARATION, name, f"a {node.keyword} cannot be declared in a function")
-        return
-    buffer = Buffer(name.text, checker.place(name.start, name.end), node.keyword, checker.scope.namespace)
-    buffer.extent = checker.place(node.start, node.end)
-    subject = Subject.CBUFFER if node.keyword == "cbuffer" else Subject.TBUFFER
-    buffer.annotations = read_annotations(checker, node.attributes, node.annotations, subject, None)
-    checker.use(name.start, name.end, buffer)
-    checker.publish(buffer)
-    outer, checker.buffer = checker.buffer, buffer
-    for member in node.members:
-        if not _fits_buffer(member):
-            message = f"a {node.keyword} can hold only variables, functions and structs"
-            checker.report_at(rules.MISPLACED_DECLARATION, member, message)
-        checker.declare(member)
-    checker.buffer = outer
-
-
-def _fits_buffer(node: nodes.Declaration) -> bool:
-    if isinstance(node, nodes.Variables):
-        return not isinstance(node.type.base, nodes.Enum) or node.type.base.enumerators is None
-    return not isinstance(node, nodes.Typedef | nodes.Template | nodes.Using | nodes.StaticAssert)

@@ -13,37 +13,23 @@ from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import BuiltinTemplate, Symbol, Template, TemplateParameter
 from hlsl_ls.sema.templates.qualifiers import qualifiers_of
 from hlsl_ls.sema.types import (
-    BOOL,
     DEPENDENT,
     ERROR,
     INT,
-    EnumType,
     NumericType,
     ObjectType,
     QualifiedType,
-    ScalarKind,
-    ScalarType,
     TemplateArgument,
     TemplateName,
     Type,
     object_of,
     with_scalar,
+    wrapped,
 )
 from hlsl_ls.syntax import nodes
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
-
-
-def wrapped(value: int, type_: Type) -> int:
-    """`value` converted to an integer type."""
-    scalar = type_.underlying if isinstance(type_, EnumType) else type_
-    if not isinstance(scalar, ScalarType):
-        return value
-    if scalar is BOOL:
-        return int(value != 0)
-    half = 1 << scalar.bits - 1 if scalar.kind is ScalarKind.SIGNED else 0
-    return (value + half) % (1 << scalar.bits) - half
 
 
 def evaluate_argument(checker: Checker, node: nodes.TemplateArgument) -> TemplateArgument:

@@ -51,7 +51,10 @@ def depth_of(symbol: Symbol) -> int:
 
 
 class Activity:
-    """Shared by the checker of a piece and the checkers of the instances that it needs."""
+    """Shared by the checker of a piece and the checkers of the instances that it needs.
+
+    `depth` is how deeply instances nest at present, and `count` how many the piece has made.
+    """
 
     __slots__ = ("count", "current", "depth", "waiting")
 

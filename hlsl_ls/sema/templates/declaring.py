@@ -1,4 +1,4 @@
-"""Declares templates and their specializations."""
+"""Declares templates, their members outside them, and the specializations of classes and variables."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.sema.declarations import functions, lookup, structs, variables
 from hlsl_ls.sema.declarations.aliases import make_typedef
+from hlsl_ls.sema.declarations.overloads import same_signature
 from hlsl_ls.sema.declarations.redeclarations import declared_here, introduce, report_redefinition
 from hlsl_ls.sema.scope import Scope
-from hlsl_ls.sema.symbols import Function, Symbol, Template, TemplateParameter, TypeName
+from hlsl_ls.sema.symbols import Function, Template, TemplateParameter, TypeName
 from hlsl_ls.sema.templates.arguments import argument_for
-from hlsl_ls.sema.templates.deduction import deduce_arguments, explicit_specialization, function_instance
 from hlsl_ls.sema.templates.instances import declared_name, is_definition, primary_of, written_arguments
-from hlsl_ls.sema.templates.matching import all_equivalent, equivalent, is_opaque
+from hlsl_ls.sema.templates.matching import all_equivalent, is_opaque
 from hlsl_ls.sema.templates.resemblance import are_written_alike
+from hlsl_ls.sema.templates.specializations import instantiate_explicitly, specialize_function
 from hlsl_ls.sema.types import (
     ERROR,
     DependentType,
@@ -47,18 +48,18 @@ def declare_template(checker: Checker, node: nodes.Template) -> None:
     elif isinstance(declaration, nodes.Typedef) and name.start > declaration.type.start:
         checker.report_at(rules.INVALID_TEMPLATE, name, "a typedef cannot be a template; write 'using name = type'")
     elif node.parameters is None:
-        _instantiate_explicitly(checker, declaration, name)
+        instantiate_explicitly(checker, declaration, name)
     elif not node.parameters and isinstance(declaration, nodes.Template):
         declare_template(checker, declaration)
     elif not node.parameters and isinstance(declaration, nodes.Function):
-        _specialize_function(checker, declaration)
+        specialize_function(checker, declaration)
     elif _depends_on_parameters(node, name):
         _declare_member_of_template(checker, node, name)
     elif name.qualifier is not None and not node.parameters and name.arguments is None:
         checker.declare(declaration)
     elif name.qualifier is None:
         _declare(checker, node, name, checker.scope)
-    elif home := functions.home_of(checker, name.qualifier):
+    elif home := lookup.home_of(checker, name.qualifier):
         _declare(checker, node, name, home)
     if name is not None and node.parameters is not None and not node.parameters and name.arguments is not None:
         _check_in_full(checker, node, name)
@@ -69,7 +70,7 @@ def _check_in_full(checker: Checker, node: nodes.Template, name: nodes.Name) -> 
     entered = checker.entered[-1] if checker.entered else None
     if isinstance(entered, Template) and entered.node is node and _has_members(entered):
         used = len(checker.uses)
-        _instantiate_explicitly(checker, node.declaration, name)
+        instantiate_explicitly(checker, node.declaration, name)
         del checker.uses[used:]
 
 
@@ -91,8 +92,8 @@ def _depends_on_parameters(node: nodes.Template, name: nodes.Name) -> bool:
 
 
 def new_template(checker: Checker, node: nodes.Template, name: nodes.Name, home: Scope) -> Template:
-    template = Template(name.text, checker.place(name.start, name.end), node, home)
-    template.extent = checker.place(node.start, node.end)
+    template = Template(name.text, checker.place_of(name), node, home)
+    template.extent = checker.place_of(node)
     template.owner, template.row_major, template.meanings = home.owner, checker.row_major, checker.meanings
     return template
 
@@ -115,7 +116,7 @@ def _parameter(checker: Checker, node: nodes.TemplateParameter, index: int) -> T
     value_type = None if node.type is None else checker.resolve_type(node.type).plain
     if value_type is not None and not _is_integral(value_type):
         checker.report_at(rules.INVALID_TEMPLATE, node, f"a template parameter cannot have the type '{value_type}'")
-    parameter = TemplateParameter(name.text, checker.place(name.start, name.end), value_type, index)
+    parameter = TemplateParameter(name.text, checker.place_of(name), value_type, index)
     around = (
         symbols[0]
         for scope in checker.scope.outwards()
@@ -181,7 +182,7 @@ def _register(checker: Checker, template: Template, name: nodes.Name) -> None:
         if name.qualifier is None:
             candidates = declared_here(checker, name.text)
         else:
-            candidates = functions.members_of(checker, template.scope, name.text)
+            candidates = lookup.members_of(checker, template.scope, name.text)
         earlier = [each for each in candidates if isinstance(each, Template) and _is_same_template(each, template)]
         defined = next(filter(is_definition, earlier), None)
         if earlier:
@@ -202,7 +203,7 @@ def _is_same_template(earlier: Template, later: Template) -> bool:
     if not isinstance(earlier.pattern, Function) or not isinstance(later.pattern, Function):
         return True
     types = [_head_types(earlier, earlier.pattern), _head_types(later, later.pattern)]
-    return functions.same_signature(earlier.pattern, later.pattern) and _are_same(earlier, later, *types)
+    return same_signature(earlier.pattern, later.pattern) and _are_same(earlier, later, *types)
 
 
 def _head_types(template: Template, function: Function) -> list[Type]:
@@ -217,7 +218,7 @@ def _are_same(
 
 
 def _register_specialization(checker: Checker, template: Template, name: nodes.Name) -> None:
-    found = lookup.require(checker, name, _is_template, rules.UNKNOWN_TYPE, "no template named")
+    found = lookup.require(checker, name, lookup.is_template, rules.UNKNOWN_TYPE, "no template named")
     if not found or not isinstance(found[0], Template):
         return
     checker.use(name.start, name.end, found[0])
@@ -245,86 +246,6 @@ def _register_specialization(checker: Checker, template: Template, name: nodes.N
     else:
         checker.publish(template)
     checker.activity.current.clear()
-
-
-def _is_template(symbol: Symbol) -> bool:
-    return isinstance(symbol, Template)
-
-
-def _matching_template(
-    checker: Checker, function: Function, name: nodes.Name, candidates: Sequence[Symbol]
-) -> Function | None:
-    """The instance of one of `candidates` that has the signature of `function`."""
-    explicit = [checker.template_argument(each) for each in name.arguments or ()]
-    types = [parameter.type for parameter in function.parameters]
-    if ERROR in (*explicit, *types, function.return_type):
-        return None
-    for candidate in candidates[::-1]:
-        if isinstance(candidate, Template) and isinstance(candidate.pattern, Function):
-            arguments = deduce_arguments(checker, candidate, explicit, types, function.return_type)
-            instance = arguments if isinstance(arguments, str) else function_instance(checker, candidate, arguments)
-            if (
-                isinstance(instance, Function)
-                and functions.same_signature(instance, function)
-                and equivalent(instance.return_type, function.return_type)
-            ):
-                return instance
-    if not checker.in_pattern:
-        checker.report_at(rules.NO_MATCHING_DECLARATION, name, f"no function template '{name.text}' matches this")
-    return None
-
-
-def _specialize_function(checker: Checker, node: nodes.Function) -> None:
-    name = node.name
-    if checker.scope.owner is not None:
-        checker.report_at(rules.MISPLACED_DECLARATION, name, "an explicit specialization belongs outside the struct")
-    home = checker.scope if name.qualifier is None else functions.home_of(checker, name.qualifier)
-    if home is None:
-        return
-    with checker.within(home):
-        function = functions.make_function(checker, node, home.owner)
-    candidates = functions.members_of(checker, home, name.text)
-    functions.queue_body(checker, function)
-    methods = (each for each in candidates if isinstance(each, Function) and each.is_instance)
-    member = next((each for each in methods if functions.same_signature(each, function)), None)
-    if member is not None and name.arguments is None:
-        # `template <> void S<int>::f()` replaces one method of an instance.
-        function.first, function.is_static = member.first, member.is_static
-        checker.use(name.start, name.end, function)
-        checker.publish(function)
-    elif (instance := _matching_template(checker, function, name, candidates)) and instance.template:
-        _enter_specialization(checker, function, instance, instance.template, name)
-
-
-def _enter_specialization(
-    checker: Checker, function: Function, instance: Function, template: Template, name: nodes.Name
-) -> None:
-    checker.use(name.start, name.end, template)
-    function.template, function.template_arguments = template, instance.template_arguments
-    functions.inherit(function, instance)
-    earlier = explicit_specialization(checker, template, instance.template_arguments)
-    if earlier is not None and earlier.block is not None and function.block is not None:
-        report_redefinition(checker, function, name, earlier)
-        return
-    function.first = earlier.first if earlier else function
-    if name.qualifier is None:
-        checker.enter(function)
-    else:
-        checker.publish(function)
-
-
-def _instantiate_explicitly(checker: Checker, declaration: nodes.Declaration, name: nodes.Name) -> None:
-    if isinstance(declaration, nodes.Function):
-        function = functions.make_function(checker, declaration, None)
-        candidates = checker.lookup(name)
-        if any(map(_is_template, candidates)) and (instance := _matching_template(checker, function, name, candidates)):
-            checker.use(name.start, name.end, instance)
-            checker.functions[instance] = None
-    elif isinstance(declaration, nodes.Variables) and not declaration.declarators:
-        struct = checker.resolve_type(name)
-        if isinstance(struct, StructType):
-            members = (symbol for symbols in struct.members.values() for symbol in symbols)
-            checker.functions.update({each: None for each in members if isinstance(each, Function) and each.block})
 
 
 def _declare_member_of_template(checker: Checker, node: nodes.Template, name: nodes.Name) -> None:

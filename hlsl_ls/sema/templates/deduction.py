@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hlsl_ls.diagnostics import declarations as rules
 from hlsl_ls.diagnostics.rule import Severity
-from hlsl_ls.sema.declarations.functions import inherit
+from hlsl_ls.sema.declarations.overloads import inherit
 from hlsl_ls.sema.expressions import concrete_type
 from hlsl_ls.sema.symbols import Function, Template, TemplateParameter
 from hlsl_ls.sema.templates.arguments import complete_arguments

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from hlsl_ls.sema.declarations.functions import inherit, make_function, same_signature
+from hlsl_ls.sema.declarations.functions import make_function
+from hlsl_ls.sema.declarations.overloads import inherit, same_signature
 from hlsl_ls.sema.declarations.variables import initialize, make_variable
 from hlsl_ls.sema.scope import Scope
 from hlsl_ls.sema.symbols import Function, Symbol, Template, Variable

@@ -77,7 +77,7 @@ def _dependent(checker: Checker, template: Template, arguments: Arguments) -> Ty
     return visitor.named_type(declaration.type)
 
 
-def _known(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
+def _current_variant(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
     """The instantiation that holds under this piece's specializations."""
     family = template.instances.get(arguments)
     if family is None:
@@ -178,7 +178,7 @@ def _match(checker: Checker, specialization: Template, arguments: Arguments) -> 
 
 
 def _named_class(checker: Checker, template: Template, arguments: Arguments) -> Symbol:
-    instantiation = _known(checker, template, arguments)
+    instantiation = _current_variant(checker, template, arguments)
     if instantiation.symbol is None:
         symbol = instantiation.symbol = TypeName(template.name, template.place, template.namespace)
         symbol.owner, symbol.extent, symbol.instantiation = template.owner, template.extent, instantiation
@@ -293,7 +293,7 @@ def repeat_diagnostics(checker: Checker, diagnostics: Sequence[Diagnostic], spel
 
 def instance_of(checker: Checker, template: Template, arguments: Arguments) -> Instantiation:
     """Of a function, alias or variable template. It has no symbol while it is being made, or past a limit."""
-    instantiation = _known(checker, template, arguments)
+    instantiation = _current_variant(checker, template, arguments)
     if instantiation.source is None:
         with _nesting(checker, instantiation) as is_allowed:
             if not is_allowed:
