@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import attrs
 from lsprotocol import types as lsp
 from pygls import uris
 from pygls.exceptions import JsonRpcInvalidParams
@@ -25,13 +26,25 @@ from hlsl_ls.server.session import Session
 from hlsl_ls.server.settings import read_settings
 
 
+@attrs.define
+class _Handshake:
+    """What we read of `InitializeParams`. Building a reader for all of it would slow the start."""
+
+    capabilities: Any = None
+    initialization_options: Any = None
+    process_id: int | None = None
+    root_path: str | None = None
+    root_uri: str | None = None
+    workspace_folders: list[lsp.WorkspaceFolder] | None = None
+
+
 def initialize(
     connection: Connection, scheduler: Scheduler, poll: Callable[[], None], params: Any
 ) -> tuple[Session, lsp.InitializeResult]:
     if not isinstance(params, dict):
         raise JsonRpcInvalidParams()
-    client = Capabilities(params.get("capabilities"))
-    known = connection.structure({"processId": None, **params, "capabilities": {}, "trace": None}, lsp.InitializeParams)
+    known: _Handshake = connection.structure(params, _Handshake)
+    client = Capabilities(known.capabilities)
     roots = [folder.uri for folder in known.workspace_folders or ()] or [known.root_uri or ""]
     folders = _folders(roots) or ([os.path.abspath(known.root_path)] if known.root_path else [])
     session = Session(connection, scheduler, poll, client, folders)
