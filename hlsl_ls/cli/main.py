@@ -71,12 +71,7 @@ def _parser() -> _Parser:
     check = add("check", "FILE|FOLDER…", "report errors and warnings")
     check.add_argument("--format", choices=("text", "json", "sarif"), default="text")
     check.add_argument("--all-variants", action="store_true", help="check every variant of each file")
-    check.add_argument(
-        "--no-lower",
-        action="store_true",
-        default=bool(os.environ.get("HLSL_LS_NO_LOWER")),
-        help="skip the errors that only lowering can see",
-    )
+    check.add_argument("--no-lower", action="store_true", help="skip the errors that only lowering can see")
     emit = add("emit", "dxil|ir|ast FILE… | builtins [NAME]", "print DXIL, LLVM IR, the syntax tree or the built-ins")
     emit.add_argument("--function", metavar="NAME", help="lower this function instead of the whole shader")
     config = add("config", "FILE…", "print the flags in force and where each came from")
