@@ -19,6 +19,16 @@ if TYPE_CHECKING:
     from hlsl_ls.source.places import Piece, Place
     from hlsl_ls.syntax import nodes
 
+    BuiltinRecord = (
+        tuple[records.Intrinsic, ...]
+        | records.ObjectRecord
+        | records.StructRecord
+        | records.ConstantRecord
+        | records.AliasRecord
+        | records.VariableRecord
+        | records.NamespaceRecord
+    )
+
 # The scalars of a constant, flattened; a matrix goes row by row.
 Constant = tuple[bool | int | float, ...]
 
@@ -54,7 +64,7 @@ class Symbol:
         self.first: Symbol = self
         self.annotations = NO_ANNOTATIONS
         self.instantiation: Instantiation | None = None
-        self.builtin: records.Builtin | None = None
+        self.builtin: BuiltinRecord | None = None
 
     @property
     def qualified_name(self) -> str:

@@ -3,6 +3,10 @@ import pytest
 from tests.support import check, diagnose
 
 CASES = {
+    "an empty list makes an empty array": """
+static float none[] = {};
+static float two[2] = {}; // error: [element-count]
+""",
     "void through a typedef": """
 typedef void Nothing;
 int f(Nothing) { return 1; }

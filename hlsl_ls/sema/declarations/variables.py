@@ -191,6 +191,8 @@ def initialize(checker: Checker, variable: Variable, declarator: nodes.Declarato
     if is_auto:
         variable.initializer = _deduce(checker, variable, declarator)
     elif node is not None:
+        if isinstance(node, nodes.InitializerList) and not node.elements:
+            _set_missing_length(variable, 0)
         scope = checker.scope.inside(variable.owner) if isinstance(variable.owner, StructType) else checker.scope
         with checker.within(scope):
             variable.initializer = check_initializer(checker, node, variable.type, at=(name.start, name.end))
@@ -226,15 +228,22 @@ def _warn_of_ignored_initializer(
         checker.diagnostics.append(Diagnostic(rules.IGNORED_INITIALIZER, place, message, severity=Severity.WARNING))
 
 
-def _complete_array(checker: Checker, variable: Variable, type_: ArrayType, name: nodes.Name) -> None:
-    if variable.initializer is not None:
-        given = variable.initializer.type
-        variable.declared_type = types.array_of(type_.element, given.length) if isinstance(given, ArrayType) else ERROR
+def _set_missing_length(variable: Variable, length: int | None) -> None:
+    type_ = variable.declared_type
+    if isinstance(type_, ArrayType) and type_.length is None:
+        variable.declared_type = types.array_of(type_.element, length)
         variable.type = variable.declared_type.plain
-    elif variable.owner is None and not isinstance(types.innermost(type_), ObjectType):
-        checker.report_at(
-            rules.INVALID_ARRAY_SIZE, name, f"array '{name.text}' needs an explicit size or an initializer"
-        )
+
+
+def _complete_array(checker: Checker, variable: Variable, type_: ArrayType, name: nodes.Name) -> None:
+    if variable.initializer is None:
+        if variable.owner is None and not isinstance(types.innermost(type_), ObjectType):
+            message = f"array '{name.text}' needs an explicit size or an initializer"
+            checker.report_at(rules.INVALID_ARRAY_SIZE, name, message)
+    elif isinstance(given := variable.initializer.type, ArrayType):
+        _set_missing_length(variable, given.length)
+    else:
+        variable.type = variable.declared_type = ERROR
 
 
 def _deduce(checker: Checker, variable: Variable, declarator: nodes.Declarator) -> tree.Expression | None:
