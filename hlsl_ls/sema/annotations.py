@@ -31,6 +31,11 @@ class Semantic(NamedTuple):
     number: int
     place: Place
 
+    @property
+    def has_index(self) -> bool:
+        """Whether the number was written, even as 0."""
+        return self.place.end - self.place.start > len(self.name)
+
 
 class Register(NamedTuple):
     """`: register(t3, space1)`. Any part may be left out."""

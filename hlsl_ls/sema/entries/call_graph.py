@@ -36,7 +36,7 @@ class Summary(NamedTuple):
 
 class Reach(NamedTuple):
     callers: dict[Function, Function | None]  # Each function reached, with the one that it was first reached from.
-    recursive: list[Function]  # Those that are entered again while they run.
+    recursive: dict[Function, Function]  # Those that are entered again while they run, each with the one that does it.
     watching: list[tuple[Function, Summary]]  # Those that call a watched intrinsic.
 
 
@@ -68,7 +68,7 @@ class CallGraph:
         return True
 
     def _walk(self, program: Program, roots: Iterable[Function]) -> Reach:
-        reach = Reach({}, [], [])
+        reach = Reach({}, {}, [])
         running: set[Function] = set()
         stack: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(roots))]
         while stack:
@@ -83,8 +83,8 @@ class CallGraph:
                         running.add(function)
                         stack.append((function, iter(summary.callees)))
                         break
-                elif function in running and function not in reach.recursive:
-                    reach.recursive.append(function)
+                elif caller and function in running:
+                    reach.recursive.setdefault(function, caller)
             else:
                 stack.pop()
                 running.discard(caller)
@@ -99,9 +99,17 @@ class CallGraph:
         """The calls that lead from a root to `function`, in order."""
         notes = []
         while (caller := reach.callers[function]) is not None:
-            notes.append(Note(self._summaries[caller].callees[function], f"'{caller.name}' calls '{function.name}'"))
+            notes.append(self._call_note(caller, function))
             function = caller
         return tuple(reversed(notes))
+
+    def path_around(self, reach: Reach, function: Function) -> tuple[Note, ...]:
+        """The calls that lead from a root to a recursive function, and on until it is entered again."""
+        last = reach.recursive[function]
+        return (*self.path_to(reach, last), self._call_note(last, function))
+
+    def _call_note(self, caller: Function, callee: Function) -> Note:
+        return Note(self._summaries[caller].callees[callee], f"'{caller.name}' calls '{callee.name}'")
 
     def _summary(self, program: Program, function: Function) -> Summary | None:
         body = program.body(function)

@@ -87,7 +87,9 @@ class Discovery:
     def _suited_to(self, stage: Stage) -> list[Entry]:
         """The entries for a target that names none, as a Clang triple does."""
         found = [function for function in self.functions if self._suits(function, stage)]
-        found = found or [each for each in self.functions if each.name == "main" and each not in self.marked]
+        unmarked = [function for function in self.functions if function not in self.marked]
+        found = found or [function for function in unmarked if function.name == "main"]
+        found = found or [function for function in unmarked if attribute_of(function, "numthreads")]
         return [build_entry(self._program, function, stage) for function in found]
 
     def _suits(self, function: Function, stage: Stage) -> bool:

@@ -59,6 +59,10 @@ def _check_for_dxil(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     yield from list(stage_rules.check_dxil_stage(entry, program.options)) or signature_rules.check_dxil_signatures(
         entry
     )
+    if entry.stage in RAY_STAGES:
+        yield from rays.check_dxil_ray_data(entry)
+    elif program.options.stage is entry.stage:
+        yield from signature_rules.check_void_result(entry, program.options)
     yield from root_signatures.check_root_signature(entry, program)
     if entry.stage in _TESSELLATION:
         yield from tessellation.check_dxil_tessellation(entry)

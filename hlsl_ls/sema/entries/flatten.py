@@ -111,7 +111,16 @@ def per_vertex_type(parameter: Parameter) -> Type:
 
 def has_outputs(stage: Stage) -> bool:
     """Whether the stage has a result and `out` parameters."""
-    return _VALUE_POINTS.get(stage, (None, None))[1] is not None
+    return result_point(stage) is not None
+
+
+def result_point(stage: Stage) -> Point | None:
+    return _VALUE_POINTS.get(stage, (None, None))[1]
+
+
+def modern_name(name: str, point: Point, options: Options) -> str:
+    """Under -Gec, some of Direct3D 9's semantics stand for system values."""
+    return LEGACY_SEMANTICS.get((point, name.lower()), name) if "-Gec" in options.switches else name
 
 
 @lru_cache(maxsize=1024)
@@ -147,9 +156,7 @@ def _elements(
     start = _enter(_Cursor((), (), (0,), root, (), Interpolation.UNDEFINED, False), root)
     for leaf, cursor in _leaves(type_, start):
         semantic = cursor.declaration.annotations.semantic
-        name = semantic.name if semantic else ""
-        if "-Gec" in options.switches:
-            name = LEGACY_SEMANTICS.get((point, name.lower()), name)
+        name = modern_name(semantic.name, point, options) if semantic else ""
         meaning = meaning_of(name) if semantic else None
         interpretation = _interpretation(meaning, point, options)
         yield Element(

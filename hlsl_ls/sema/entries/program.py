@@ -93,7 +93,7 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
     """`entry` is None where the stage is not known."""
     for function in reach.recursive:
         message = f"recursive functions are not allowed: '{function.qualified_name}' calls itself"
-        yield Diagnostic(RECURSION, function.place, message, outline.graph.path_to(reach, function))
+        yield Diagnostic(RECURSION, function.place, message, outline.graph.path_around(reach, function))
     for function, summary in reach.watching:
         for node in tree.walk(summary.body.block):
             if isinstance(node, tree.IntrinsicCall) and node.intrinsic.name in summary.watched:

@@ -10,6 +10,7 @@ from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.contents import contained_types
+from hlsl_ls.sema.entries.flatten import extent_of
 from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.symbols import Parameter, Storage
 from hlsl_ls.sema.types import VOID, ObjectType, StructType, Type
@@ -45,6 +46,12 @@ def check_ray_shader(entry: Entry) -> Iterator[Diagnostic]:
         elif not _is_plain_struct(parameter.type):
             message = f"the {purpose} must be a struct of numbers, not '{parameter.type}'"
             yield Diagnostic(rules.INVALID_ENTRY_PARAMETER, parameter.place, message)
+
+
+def check_dxil_ray_data(entry: Entry) -> Iterator[Diagnostic]:
+    for parameter, purpose in zip(entry.function.parameters, _PARAMETERS[entry.stage], strict=True):
+        if not extent_of(parameter.type).leaves:
+            yield Diagnostic(rules.INVALID_ENTRY_PARAMETER, parameter.place, f"the {purpose} cannot be an empty struct")
 
 
 def _is_plain_struct(type_: Type) -> bool:

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from hlsl_ls.builtins.semantics import ARBITRARY, SYSTEM_VALUES, Interpretation, Point, system_values_at
+from hlsl_ls.builtins.semantics import ARBITRARY, SYSTEM_VALUES, Interpretation, Point, meaning_of, system_values_at
 from hlsl_ls.diagnostics import entries as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Rule
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.sema.entries.flatten import extent_of
+from hlsl_ls.sema.entries.flatten import extent_of, modern_name, result_point
 from hlsl_ls.sema.entries.model import Element, Entry, Interpolation
 from hlsl_ls.sema.entries.wording import either, needs_model, place_of
 from hlsl_ls.sema.portability import GROUP_INDEX_OUTSIDE_COMPUTE, clang_objects
 from hlsl_ls.sema.symbols import Field, Function
-from hlsl_ls.sema.types import BOOL, ScalarKind
+from hlsl_ls.sema.types import BOOL, VOID, ScalarKind
 
 _GROUP_INDEX = SYSTEM_VALUES["sv_groupindex"]
+_MAX_NAME_LENGTH = 64
 _DEPTHS = ("SV_Depth", "SV_DepthLessEqual", "SV_DepthGreaterEqual")
 _CLIP_CULL = ("SV_ClipDistance", "SV_CullDistance")
 _TESS_FACTORS = ("SV_TessFactor", "SV_InsideTessFactor")
@@ -61,6 +62,8 @@ def check_dxil_signatures(entry: Entry) -> Iterator[Diagnostic]:
     for element in (*own, *constants):
         if element.interpretation is not Interpretation.NOT_IN_SIGNATURE:
             yield from _check_element(element)
+        elif element.point is Point.COMPUTE_IN and element.semantic and element.semantic.has_index:
+            yield _report(rules.SEMANTIC_INDEX, element, f"'{system_name(element)}' takes no index")
     signatures: dict[tuple[Point, int], list[Element]] = {}
     for element in (*own, *constants):
         # A compute shader may ask for one value as often as it likes.
@@ -71,6 +74,17 @@ def check_dxil_signatures(entry: Entry) -> Iterator[Diagnostic]:
         yield from _check_clip_and_cull(elements)
     if entry.stage is Stage.PIXEL:
         yield from _check_conservative_depth(own)
+
+
+def check_void_result(entry: Entry, options: Options) -> Iterator[Diagnostic]:
+    """A semantic on `void` makes no element, yet it must be one that the stage can write."""
+    semantic = entry.function.annotations.semantic
+    if semantic and entry.function.return_type is VOID:
+        point = result_point(entry.stage)
+        meaning = meaning_of(modern_name(semantic.name, point, options)) if point else None
+        if meaning is None or point not in meaning.points:
+            message = f"'{semantic.name}' cannot be a result in {entry.stage.value} shaders"
+            yield Diagnostic(rules.SEMANTIC_UNSUPPORTED_IN_STAGE, semantic.place, message)
 
 
 def system_name(element: Element) -> str:
@@ -93,8 +107,10 @@ def _missing(element: Element, entry: Entry) -> Diagnostic:
     if not isinstance(declaration, Field):
         message = f"{direction} '{declaration.name}' of an entry point needs a semantic"
         return Diagnostic(rules.MISSING_SEMANTIC, declaration.place, message)
-    root = place_of(element.parameter or entry.function)
-    message = f"'{declaration.qualified_name}' needs a semantic, as an {direction} of '{entry.function.name}'"
+    constants = entry.patch_constant
+    function = constants.function if constants and element not in entry.signature.elements else entry.function
+    root = place_of(element.parameter or function)
+    message = f"'{declaration.qualified_name}' needs a semantic, as an {direction} of '{function.name}'"
     # A built-in struct has no text to point at.
     notes = (Note(root, f"'{declaration.owner}' is used here"),) if declaration.place else ()
     return Diagnostic(rules.MISSING_SEMANTIC, declaration.place or root, message, notes)
@@ -134,6 +150,8 @@ def _check_element(element: Element) -> Iterator[Diagnostic]:
     name, scalar = system_name(element), element.type.scalar
     if scalar.size == 8:
         yield _report(rules.SEMANTIC_TYPE, element, f"'{element.type.plain}' cannot be a shader input or output")
+    elif len(element.name) > _MAX_NAME_LENGTH:
+        yield _report(rules.STAGE_LIMIT, element, f"a semantic's name has at most {_MAX_NAME_LENGTH} characters")
     elif len(element.numbers) < element.rows:
         yield _report(rules.SEMANTIC_OVERLAP, element, f"each element of the array would repeat '{element.name}'")
     elif name and (wanted := _wanted_type(name, element)):

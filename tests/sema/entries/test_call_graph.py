@@ -21,7 +21,12 @@ def test_recursion_counts_only_where_it_is_reached():
         """,
         "-T ps_6_0",
     )
-    assert [message for _, message in report.notes] == ["'main' calls 'outer'", "'outer' calls 'even'"]
+    assert [message for _, message in report.notes] == [
+        "'main' calls 'outer'",
+        "'outer' calls 'even'",
+        "'even' calls 'odd'",
+        "'odd' calls 'even'",
+    ]
 
 
 def test_initializers_of_statics_are_reached():

@@ -123,3 +123,44 @@ def test_arrays_in_byte_address_buffers_follow_the_same_policy():
 
 def test_a_compute_shader_may_repeat_a_system_value():
     check("[numthreads(1, 1, 1)] void main(uint a : SV_GroupID, uint b : SV_GroupID) {}", "-T cs_6_0")
+
+
+@pytest.mark.parametrize("stage", ["pixel", "vertex"])
+def test_a_triple_of_any_stage_falls_back_on_numthreads(stage):
+    flags = f"-triple dxil-pc-shadermodel6.0-{stage}"
+    assert ("error", "semantic-unsupported-in-stage", "SV_GroupIndex") in summary(TILE, flags)
+    assert summary(TILE + "void main() {}", flags) == []
+
+
+def test_a_compute_system_value_takes_no_index():
+    source = "[numthreads(1, 1, 1)] void main(uint group : SV_GroupID0) {}"
+    assert summary(source, "-T cs_6_0") == [("error", "semantic-index", "SV_GroupID0")]
+    assert summary(source, "-T cs_6_0 -spirv") == []
+    assert summary('[outputtopology("line")]' + source, "-T ms_6_5") == []
+
+
+def test_the_length_of_a_semantic_leaves_out_its_index():
+    check(f"void main(float a : {'A' * 64}1) {{}}", "-T vs_6_0")
+    check(f"void main(float a : {'A' * 65}) {{}} // error: [stage-limit-exceeded]", "-T vs_6_0")
+
+
+def test_a_semantic_on_void_must_suit_the_stage():
+    check("void main() : SV_Target {}", "-T ps_6_0")
+    check("void main() : FOG {}", "-T vs_6_0")
+    check("void main() : COLOR {}", "-T ps_6_0 -Gec -HV 2016")
+    check("void main() : FOG {} // error: [semantic-unsupported-in-stage]", "-T ps_6_0")
+    check('[shader("pixel")] void main() : FOG {}')
+
+
+def test_a_missing_semantic_names_the_patch_constant_function():
+    (report,) = check(
+        """
+        struct F { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor;
+            float extra; };  // error: [missing-semantic]
+        F factors() { return (F)1; }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+        [patchconstantfunc("factors")] float main() : A { return 0; }
+        """,
+        "-T hs_6_0",
+    )
+    assert report.message == "'F::extra' needs a semantic, as an output of 'factors'"

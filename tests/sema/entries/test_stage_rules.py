@@ -99,3 +99,19 @@ def test_what_a_trace_returns_should_be_read():
     check(source % "p.t = 0; // warning: [unread-payload-field]")
     check(source % "result[0] = p.t;")
     check(source % "result[0] = (float)p;")
+
+
+def test_ray_data_cannot_be_empty():
+    check(
+        """
+        struct Empty {};
+        struct Full { float x; };
+        struct Derived : Full {};
+        template <typename T> struct Box { T value; };
+        [shader("miss")] void a(inout Empty payload) {}                    // error: [invalid-entry-parameter]
+        [shader("closesthit")] void b(inout Full payload, Empty hit) {}    // error: [invalid-entry-parameter]
+        [shader("callable")] void c(inout Box<Empty> argument) {}          // error: [invalid-entry-parameter]
+        [shader("anyhit")] void d(inout Derived payload, Box<float> hit) {}
+        """,
+        "-T lib_6_3",
+    )
