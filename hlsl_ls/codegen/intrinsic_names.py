@@ -52,6 +52,7 @@ _NAMES: Final = {name: name for name in _SAME_IN_LLVM.split()} | {
 _SPIRV_NAMES: Final = _NAMES | {
     "ddx": ".ddx",
     "ddy": ".ddy",
+    "WaveActiveSum": ".wave.reduce.sum",  # LLVM has no unsigned sum for SPIR-V.
     "WaveGetLaneIndex": ".subgroup.local.invocation.id",
 }
 _FORMS: Final = {ScalarKind.FLOAT: 0, ScalarKind.SIGNED: 1}

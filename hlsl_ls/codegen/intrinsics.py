@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from hlsl_ls.builtins.records import Category, Form, Intrinsic
+from hlsl_ls.codegen.address_spaces import STORAGE_BUFFER_SPACE, constant_buffer_space
 from hlsl_ls.codegen.addresses import transposed
 from hlsl_ls.codegen.intrinsic_names import base_name, overloaded, target_name
 from hlsl_ls.codegen.types import is_aggregate
@@ -20,9 +21,6 @@ from hlsl_ls.sema.types import MatrixType, NumericType, ObjectType, ScalarKind, 
 if TYPE_CHECKING:
     from hlsl_ls.codegen.emitter import FunctionEmitter
 
-_SPIRV_STORAGE_BUFFER_SPACE: Final = 11
-_CONSTANT_SPACE: Final = 2
-_SPIRV_UNIFORM_SPACE: Final = 12
 _CONSTRUCTORS: Final = {Category.RAY_QUERY: "ray.query.allocate", Category.HIT_OBJECT: "hit.object.make.nop"}
 
 
@@ -136,8 +134,8 @@ def _accumulate(emitter: FunctionEmitter, call: tree.IntrinsicCall, operands: li
 def _ballot(emitter: FunctionEmitter, call: tree.IntrinsicCall, operands: list[Value]) -> Value:
     mask = emitter.types.value(call.type)
     if emitter.spirv:
-        return emitter.call_declared("llvm.spv.wave.ballot", mask, operands)
-    words = emitter.call_declared("llvm.dx.wave.ballot.i32", ir.literal_struct(*[ir.I32] * 4), operands)
+        return emitter.call_declared("llvm.spv.wave.ballot", mask, operands, call)
+    words = emitter.call_declared("llvm.dx.wave.ballot.i32", ir.literal_struct(*[ir.I32] * 4), operands, call)
     return emitter.gather(mask, [emitter.builder.extract_value(words, index) for index in range(4)])
 
 
@@ -234,7 +232,7 @@ def emit_subscript(emitter: FunctionEmitter, node: tree.ObjectIndex) -> Value:
     assert isinstance(node.base.type, ObjectType)
     if node.base.type.record.subscript_object:
         return _call(emitter, "node.output.index", emitter.types.value(node.type), operands, node)
-    pointer = ir.pointer_type(None, _SPIRV_STORAGE_BUFFER_SPACE if emitter.spirv else 0)
+    pointer = ir.pointer_type(None, STORAGE_BUFFER_SPACE if emitter.spirv else 0)
     if [operand.type for operand in operands[1:]] != [ir.I32]:
         return _call(emitter, "resource.gettexelpointer", pointer, operands, node)
     name = overloaded(target_name("resource.getpointer", emitter.spirv), [pointer, operands[0].type])
@@ -244,7 +242,7 @@ def emit_subscript(emitter: FunctionEmitter, node: tree.ObjectIndex) -> Value:
 def emit_contents(emitter: FunctionEmitter, node: tree.Contents) -> Value:
     handle = emitter.value(node.base)
     emitter.at(node)
-    pointer = ir.pointer_type(None, _SPIRV_UNIFORM_SPACE if emitter.spirv else _CONSTANT_SPACE)
+    pointer = ir.pointer_type(None, constant_buffer_space(emitter.spirv))
     return _call(emitter, "resource.getbasepointer", pointer, [handle], node)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from hlsl_ls.codegen import mangling, statics, variables
+from hlsl_ls.codegen.address_spaces import GROUPSHARED_SPACE
 from hlsl_ls.codegen.addresses import Address, Memory
 from hlsl_ls.codegen.constants import memory_constant, zero_constant
-from hlsl_ls.codegen.convention import GROUPSHARED_SPACE, signature
+from hlsl_ls.codegen.convention import signature
 from hlsl_ls.codegen.emitter import FunctionEmitter
 from hlsl_ls.codegen.statements import emit_body
 from hlsl_ls.codegen.types import Types, holds_objects

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from hlsl_ls.builtins.records import Category
-from hlsl_ls.codegen.convention import GROUPSHARED_SPACE, by_pointer, is_indirect, is_reference
+from hlsl_ls.codegen.address_spaces import GROUPSHARED_SPACE
+from hlsl_ls.codegen.convention import by_pointer, is_indirect, is_reference
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.mangling import function_name
 from hlsl_ls.dxil.memory import Memory, handed_over, received

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hlsl_ls.codegen import addresses
 from hlsl_ls.ir.builder import Builder
 from hlsl_ls.ir.types import I1, I32
 from hlsl_ls.ir.values import Undef, i32, undef
@@ -10,7 +11,7 @@ from hlsl_ls.sema import types
 
 
 def transposed(leaves: Flat, columns: int) -> Flat:
-    return [leaf for column in range(columns) for leaf in leaves[column::columns]]
+    return [leaves[index] for index in addresses.transposed(len(leaves) // columns, columns)]
 
 
 def to_memory(builder: Builder, declared_type: types.Type, leaves: Flat) -> Flat:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hlsl_ls.codegen.convention import GROUPSHARED_SPACE
+from hlsl_ls.codegen.address_spaces import GROUPSHARED_SPACE
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.memory import size_and_alignment
 from hlsl_ls.dxil.operations import Operation

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from hlsl_ls.builtins.records import Category
-from hlsl_ls.codegen.convention import GROUPSHARED_SPACE
+from hlsl_ls.codegen.address_spaces import GROUPSHARED_SPACE
 from hlsl_ls.dxil import markers, work_graphs
 from hlsl_ls.dxil.context import Context
 from hlsl_ls.dxil.intrinsics import lower_call

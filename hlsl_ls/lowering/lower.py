@@ -53,10 +53,6 @@ class _Cached(NamedTuple):
 _cache: Final[Cache[object, _Cached]] = Cache(_CACHED_CHARACTERS)
 
 
-def views_of(unit: Unit) -> tuple[View, ...]:
-    return (View.IR,) if unit.options.spirv else (View.IR, View.DXIL)
-
-
 def functions_named(unit: Unit, name: str) -> list[Function]:
     """The definitions with this simple or qualified name, and the instances of a template that has it."""
     found = list(unit.functions)

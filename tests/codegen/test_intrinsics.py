@@ -81,6 +81,24 @@ def test_wave_operations_pick_their_unsigned_variants():
     """)
 
 
+def test_vulkan_has_an_unsigned_maximum_but_one_sum():
+    source = """
+        export uint f(uint u) { return WaveActiveSum(u) + WaveActiveMax(u); }
+        // CHECK: @llvm.spv.wave.reduce.sum.i32(
+        // CHECK: @llvm.spv.wave.reduce.umax.i32(
+    """
+    check_view(source, SPIRV)
+
+
+def test_convergent_intrinsics_are_declared_so():
+    check_view("""
+        export float f(float x) { return frac(QuadReadAcrossX(x)); }
+        // CHECK: declare float @llvm.dx.quad.read.across.x.f32(float) #1
+        // CHECK-NEXT: declare float @llvm.dx.frac.f32(float){{$}}
+        // CHECK: attributes #1 = { convergent }
+    """)
+
+
 def test_a_matrix_product_multiplies_the_transposes_in_the_other_order():
     check_view("""
         export float2x4 f(float2x3 a, float3x4 b) { return mul(a, b); }

@@ -20,7 +20,7 @@ def test_compute_wrapper():
         RWBuffer<float4> Out : register(u3, space1);
         [numthreads(8, 4, 1)] void main(uint2 id : SV_DispatchThreadID, uint flat : SV_GroupIndex) { Out[flat] = id.x; }
         // CHECK: target triple = "dxilv1.6-unknown-shadermodel6.6-compute"
-        // CHECK: define void @_Z4mainDv2_jj(<2 x i32> %id, i32 %flat) #0
+        // CHECK: define internal void @_Z4mainDv2_jj(<2 x i32> %id, i32 %flat) #0
         // CHECK: call target("dx.TypedBuffer", <4 x float>, 1, 0, 0) @llvm.dx.resource.handlefrombinding.{{.*}}(i32 1, i32 3, i32 1, i32 0, ptr @.str)
         // CHECK: call ptr @llvm.dx.resource.getpointer
         // CHECK: define void @main() #1
@@ -34,6 +34,23 @@ def test_compute_wrapper():
     )
 
 
+def test_only_exports_and_wrappers_have_external_linkage():
+    check_view(
+        """
+        float elsewhere(float x);
+        float helper(float x) { return elsewhere(x); }
+        export float shown(float x);
+        float shown(float x) { return helper(x); }
+        [shader("compute")] [numthreads(1, 1, 1)] void run() { shown(1); }
+        // CHECK: define float @_Z5shownf(
+        // CHECK: define internal void @_Z3runv()
+        // CHECK: define void @run()
+        // CHECK: define internal float @_Z6helperf(
+        // CHECK: declare float @_Z9elsewheref(
+        """
+    )
+
+
 def test_wrapper_handles_structs_out_parameters_and_results():
     check_view(
         """
@@ -41,7 +58,7 @@ def test_wrapper_handles_structs_out_parameters_and_results():
         struct In : Base { float2 uv[2] : TEXCOORD; };
         struct Out { float4 c : SV_Target1; };
         Out main(In i, out float depth : SV_Depth) { depth = i.uv[1].x; return (Out)i.p; }
-        // CHECK: define void @_Z4main2InRf(ptr noalias sret(%struct.Out) %agg.result, ptr byval(%struct.In) %i, ptr noalias %depth)
+        // CHECK: define internal void @_Z4main2InRf(ptr noalias sret(%struct.Out) %agg.result, ptr byval(%struct.In) %i, ptr noalias %depth)
         // CHECK: define void @main()
         // CHECK: call <4 x float> @llvm.dx.load.input.v4f32(i32 13, i32 0, i32 0,
         // CHECK: call <2 x float> @llvm.dx.load.input.v2f32(i32 13, i32 1, i32 0,
@@ -71,7 +88,7 @@ def test_an_entry_may_be_called_and_may_recurse():
     check_view(
         """
         float main(float x : X) : SV_Target { return x > 0 ? main(x - 1) : x; }
-        // CHECK: define float @_Z4mainf(float %x)
+        // CHECK: define internal float @_Z4mainf(float %x)
         // CHECK: call float @_Z4mainf(
         // CHECK: define void @main()
         """,
@@ -195,7 +212,7 @@ def test_resources_in_arrays_and_structs_get_their_registers():
         export float4 f(int i) { return g(m.b) * m.k + g(all[i]); }
         // CHECK: handlefrombinding{{.*}}(i32 0, i32 6, i32 1, i32 0,
         // CHECK: handlefrombinding{{.*}}(i32 2, i32 0, i32 -1, i32 %
-        // CHECK: define <4 x float> @_Z1gN4hlsl9Texture2DIDv4_fEE(ptr byval(target("dx.Texture", <4 x float>, 0, 0, 0, 2)) %t)
+        // CHECK: define internal <4 x float> @_Z1gN4hlsl9Texture2DIDv4_fEE(ptr byval(target("dx.Texture", <4 x float>, 0, 0, 0, 2)) %t)
         """
     )
 

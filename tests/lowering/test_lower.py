@@ -2,7 +2,7 @@ import pytest
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.codegen.module import ModuleGenerator
-from hlsl_ls.lowering.lower import bindings_of, functions_named, late_diagnostics, lower_function, lower_unit, views_of
+from hlsl_ls.lowering.lower import bindings_of, functions_named, late_diagnostics, lower_function, lower_unit
 from hlsl_ls.lowering.results import Cost, Lowered, NotLowered, View
 from tests.codegen.harness import lower, text_of
 from tests.support import analyse
@@ -68,7 +68,7 @@ def test_focus_is_on_the_function_asked_for(view, name):
 def test_template_is_previewed_at_an_instance():
     template = "template <typename T> T id(T x) { return x; }"
     assert "is a template" in lower(template, function="id").reason
-    assert "define i32 @_Z2idIjEjj(" in text_of(f"{template} uint f() {{ return id(1u); }}", function="id")
+    assert "define internal i32 @_Z2idIjEjj(" in text_of(f"{template} uint f() {{ return id(1u); }}", function="id")
 
 
 def test_recursion_has_a_view_but_no_dxil():
@@ -84,7 +84,7 @@ def test_function_that_needs_its_caller_is_not_called_an_error():
 
 def test_spirv_has_one_view():
     unit = analyse("float main() : SV_Target { return 1; }", "-T ps_6_0 -spirv")
-    assert views_of(unit) == (View.IR,)
+    assert "spirv-unknown-vulkan" in lower_unit(unit, View.IR).text
     assert lower_unit(unit, View.DXIL) == NotLowered("There is no DXIL under -spirv.")
 
 

@@ -26,12 +26,22 @@ def print_view(
     reached = _with_callees([*roots, statics] if statics else roots)
     initializers = [each for each in (generator.buffer_initializer(), statics) if each]
     wrappers = [wrap(generator, entry, initializers) for entry in entries]
-    defined = dict.fromkeys([*roots, *wrappers, *reached, *initializers])
+    defined = [each for each in dict.fromkeys([*roots, *wrappers, *reached, *initializers]) if not each.is_declaration]
+    _assign_linkage(defined, entries)
     stage = program.options.stage or (entries[0].stage if len(entries) == 1 else Stage.LIBRARY)
     constructors = initializers if functions else []
     printer = ViewPrinter(generator)
-    printer.module([function for function in defined if not function.is_declaration], stage, constructors)
+    printer.module(defined, stage, constructors)
     return printer
+
+
+def _assign_linkage(functions: Iterable[values.Function], entries: Sequence[Entry]) -> None:
+    """Only exports are seen from outside. An entry is reached through its wrapper, even if it says `export`."""
+    wrapped = {entry.function for entry in entries}
+    for function in functions:
+        source = function.detail
+        if isinstance(source, Function) and ("export" not in source.modifiers or source in wrapped):
+            function.linkage = "internal"
 
 
 def _with_callees(roots: Iterable[values.Function]) -> list[values.Function]:

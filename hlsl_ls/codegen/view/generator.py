@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from hlsl_ls.codegen import mangling
+from hlsl_ls.codegen.address_spaces import INPUT_SPACE, OUTPUT_SPACE, PUSH_CONSTANT_SPACE, constant_buffer_space
 from hlsl_ls.codegen.addresses import Address, Memory
 from hlsl_ls.codegen.buffers import PaddedMemory, is_push_constant
 from hlsl_ls.codegen.constants import value_constant
@@ -16,7 +17,7 @@ from hlsl_ls.codegen.module import ModuleGenerator
 from hlsl_ls.codegen.padding import padded_members, padded_type
 from hlsl_ls.codegen.types import holds_objects
 from hlsl_ls.codegen.view.bindings import Binding, Resources, bound_handle
-from hlsl_ls.codegen.view.vulkan import BUILT_IN, INPUT_SPACE, OUTPUT_SPACE, Decorations, SpecializationConstant
+from hlsl_ls.codegen.view.vulkan import BUILT_IN, Decorations, SpecializationConstant
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.values import Function, Global, i32, undef
 from hlsl_ls.sema import tree
@@ -25,10 +26,6 @@ from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.layout import Packing, Use, buffer_layout, packing_for
 from hlsl_ls.sema.symbols import Buffer, Storage, Symbol, Variable
 from hlsl_ls.sema.types import ObjectType, Type, innermost
-
-_CONSTANT_SPACE: Final = 2
-_SPIRV_UNIFORM_SPACE: Final = 12
-PUSH_CONSTANT_SPACE: Final = 13
 
 
 class ConstantBuffer(NamedTuple):
@@ -108,7 +105,7 @@ class ViewGenerator(ModuleGenerator):
         buffer = self.buffers.get(variable.buffer)
         if buffer is None:
             buffer = self.buffers[variable.buffer] = self._describe(variable.buffer)
-        space = _SPIRV_UNIFORM_SPACE if self.options.spirv else _CONSTANT_SPACE
+        space = constant_buffer_space(self.options.spirv)
         found = self._padded(variable, variable.declared_type, space, buffer.packing)
         assert isinstance(found.root, Global)
         buffer.members[variable] = found.root

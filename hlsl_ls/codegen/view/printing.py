@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from hlsl_ls.codegen.address_spaces import INPUT_SPACE, PUSH_CONSTANT_SPACE
 from hlsl_ls.codegen.convention import PointerArgument
-from hlsl_ls.codegen.view.generator import PUSH_CONSTANT_SPACE, ViewGenerator
-from hlsl_ls.codegen.view.vulkan import INPUT_SPACE
+from hlsl_ls.codegen.view.generator import ViewGenerator
 from hlsl_ls.ir import types as ir
 from hlsl_ls.ir.printer import Printer, named_structs
 from hlsl_ls.ir.values import Function, Global, Hint, Instruction, Value
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.symbols import Symbol
+from hlsl_ls.sema.tree import IntrinsicCall
 from hlsl_ls.sema.types import StructType
 
 _VECTORS: Final = "v48:16:16-v96:32:32-v192:64:64"
@@ -47,10 +48,12 @@ class ViewPrinter(Printer):
             _drop_fast_math_where_precise(function)
             if isinstance(function.detail, Symbol):
                 self.write(f"; {function.detail.qualified_name}", function.place)
-            self.definition(function, self._attribute_group(function))
+            inlining = "noinline" if function.attributes else "alwaysinline"
+            self.definition(function, self._attribute_group("convergent", inlining, *function.attributes))
             self.write()
+        convergent = {each.extra for each in instructions if _is_convergent_call(each)}
         for function in declared:
-            self.declaration(function)
+            self.declaration(function, self._attribute_group("convergent") if function in convergent else "")
         self._end_section()
         self._trailer()
 
@@ -106,8 +109,8 @@ class ViewPrinter(Printer):
         while not self.lines[-1]:
             del self.lines[-1], self.places[-1]
 
-    def _attribute_group(self, function: Function) -> str:
-        text = " ".join(["convergent", "noinline" if function.attributes else "alwaysinline", *function.attributes])
+    def _attribute_group(self, *attributes: str) -> str:
+        text = " ".join(attributes)
         return f" #{self._attributes.setdefault(text, len(self._attributes))}"
 
     def _node(self, operands: Sequence[str], prefix: str = "") -> str:
@@ -131,6 +134,11 @@ class ViewPrinter(Printer):
         else:
             request = self._node(['!"llvm.loop.unroll.full"'])
         return f", !llvm.loop {self._node([f'!{len(self._metadata)}', request], 'distinct ')}"
+
+
+def _is_convergent_call(instruction: Instruction) -> bool:
+    """LLVM knows this of its own intrinsics, but must be told for those that it lacks."""
+    return isinstance(instruction.detail, IntrinsicCall) and instruction.detail.intrinsic.convergent
 
 
 def _types_in(instructions: list[Instruction], variables: list[Global], functions: list[Function]) -> Iterator[ir.Type]:

@@ -17,8 +17,6 @@ from hlsl_ls.sema.types import INT, Type
 # Each is a decoration's number, then its operands.
 Decorations = tuple[tuple[int, ...], ...]
 
-INPUT_SPACE: Final = 7
-OUTPUT_SPACE: Final = 8
 BUILT_IN: Final = 11
 _NO_PERSPECTIVE, _FLAT, _PATCH, _CENTROID, _SAMPLE, _LOCATION, _INDEX = 13, 14, 15, 16, 17, 30, 32
 _FRAG_COORD: Final = 15
