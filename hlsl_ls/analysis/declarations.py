@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from hlsl_ls import limits
 from hlsl_ls.analysis.cutter import Kind, namespace_names
@@ -47,6 +48,8 @@ class Declarations:
         self.unmatched: list[int] = []
         self.has_failed = False
         self._declared_at: dict[Symbol, int] = {}
+        # How many names there are after each item.
+        self._name_counts: list[int] = []
         self._declare_all(outline, checker, cache)
 
     def describes(self, outline: Outline) -> bool:
@@ -64,6 +67,7 @@ class Declarations:
             self.namespaces.append(namespace)
             if item.kind is Kind.CLOSE:
                 self.heads.append(None)
+                self._name_counts.append(len(self.table))
                 if enclosing:
                     namespace = enclosing.pop()[1]
                 else:
@@ -91,6 +95,7 @@ class Declarations:
         for symbol in head.declared.symbols:
             self.table[symbol.name] += (symbol,)
             self._declared_at.setdefault(symbol, index)
+        self._name_counts.append(len(self.table))
         self.symbols += head.declared.symbols
         self.functions += head.declared.functions
         if head.diagnostics:
@@ -111,7 +116,9 @@ class Declarations:
 
     def environment(self, item: int, early_item: int | None = None) -> Environment:
         def names() -> Iterable[str]:
-            return [name for name, symbols in self.table.items() if self._declared_at[symbols[0]] <= item]
+            # The table is in the order of first declarations.
+            count = self._name_counts[item] if 0 <= item < len(self._name_counts) else len(self.table) * (item >= 0)
+            return list(islice(self.table, count))
 
         find = self.finder(item)
         return Environment(

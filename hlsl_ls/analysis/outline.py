@@ -7,11 +7,12 @@ from itertools import accumulate
 
 from hlsl_ls.analysis.cutter import Item, cut
 from hlsl_ls.preprocess.chunks import Chunk
-from hlsl_ls.preprocess.events import Event, Pragma, Segment
+from hlsl_ls.preprocess.events import Definition, Event, Mention, Pragma, Segment
 from hlsl_ls.preprocess.scanner import without_strings
 
 _NAMESPACE = re.compile(r"\bnamespace\b[\w\s:]*\{")
 _PACK_MATRIX = re.compile(r"pack_matrix\s*\(\s*(row|column)_major\s*\)", re.IGNORECASE)
+_ABOUT_MACROS = frozenset({Definition, Mention})
 # A group that keeps failing to end is tried less and less often, lest cutting take quadratic time.
 _FREE_ATTEMPTS = 8
 
@@ -49,7 +50,7 @@ def _group(chunks: list[Chunk], is_last: bool) -> Group | None:
 class Outline:
     """`anchors[i]` is the group of `items[i]` and the index of its first segment."""
 
-    __slots__ = ("anchors", "first_items", "items", "orientations", "segment_events", "segments")
+    __slots__ = ("anchors", "first_items", "items", "orientations", "remarks", "segment_events", "segments")
 
     def __init__(self, events: list[Event]) -> None:
         self.items: list[Item] = []
@@ -60,6 +61,8 @@ class Outline:
         self.first_items: list[int] = []
         # By item: from there on, matrices are row-major, or not.
         self.orientations: dict[int, bool] = {}
+        # The few events that are neither text nor about macros, with their indices.
+        self.remarks: list[tuple[int, Event]] = []
         pending: list[Chunk] = []
         depth = attempts = 0
         for index, event in enumerate(events):
@@ -81,8 +84,10 @@ class Outline:
                 if group is not None:
                     self._add(group, len(pending))
                     pending, depth, attempts = [], 0, 0
-            elif type(event) is Pragma and (match := _PACK_MATRIX.match(event.text)):
-                self.orientations[len(self.items) + bool(pending)] = match[1].lower() == "row"
+            elif type(event) not in _ABOUT_MACROS:
+                self.remarks.append((index, event))
+                if type(event) is Pragma and (match := _PACK_MATRIX.match(event.text)):
+                    self.orientations[len(self.items) + bool(pending)] = match[1].lower() == "row"
         if pending and (group := _group(pending, is_last=True)):
             self._add(group, len(pending))
 

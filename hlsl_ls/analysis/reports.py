@@ -35,7 +35,7 @@ def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: boo
             diagnostics += check_program(unit)
         except Exception as error:
             diagnostics.append(failure(error, None))
-    from_directives = [(index, event) for index, event in enumerate(unit.events) if type(event) is Diagnostic]
+    from_directives = [(index, event) for index, event in unit.outline.remarks if type(event) is Diagnostic]
     shown = _presented(unit, from_directives + [(_event_index(unit, found), found) for found in diagnostics])
     # Beside another error, a missing entry is most likely its consequence.
     others = [report for report in shown if report.rule is not MISSING_ENTRY]
@@ -50,7 +50,7 @@ def located(unit: Unit, diagnostics: Iterable[Diagnostic]) -> list[Report]:
 def include_site(unit: Unit, file: SourceFile, includer: SourceFile) -> Location | None:
     """The `#include` in `includer` that leads to `file`."""
     reaching: list[tuple[int, Location]] = []
-    for index, event in enumerate(unit.events):
+    for index, event in unit.outline.remarks:
         if type(event) is Include:
             if event.location.file is includer:
                 reaching = [(index + event.length, event.location)]
@@ -172,8 +172,8 @@ def _is_editable(unit: Unit, fix: Fix) -> bool:
 def _presented(unit: Unit, diagnostics: list[tuple[int, Diagnostic]]) -> list[Report]:
     if not diagnostics:
         return []
-    severities = Severities(unit.options, unit.events)
-    missing = (index for index, event in enumerate(unit.events) if type(event) is Include and event.file is None)
+    severities = Severities(unit.options, unit.outline.remarks)
+    missing = (index for index, event in unit.outline.remarks if type(event) is Include and event.file is None)
     unknown_from = next(missing, 0) if unit.is_incomplete else len(unit.events) + 1
     found: dict[object, tuple[int, Report]] = {}
     for event_index, diagnostic in diagnostics:

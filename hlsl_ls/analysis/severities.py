@@ -33,14 +33,14 @@ def _is_ignored(code: str, location: Location) -> bool:
 
 
 class Severities:
-    def __init__(self, options: Options, events: list[Event]) -> None:
+    def __init__(self, options: Options, remarks: list[tuple[int, Event]]) -> None:
         self._options = options
         self._overrides = dict(options.severities)
         # The warning flags in force from each pragma on.
         self._changes_at: list[int] = []
         self._flags = [options.warning_flags]
         pushed = []
-        for index, event in enumerate(events):
+        for index, event in remarks:
             if type(event) is Pragma and (match := _PRAGMA.match(event.text)):
                 flags = self._flags[-1]
                 if match[1] == "push":

@@ -182,7 +182,7 @@ class Unit:
 
     @cached_property
     def includes(self) -> list[Include]:
-        return [event for event in self.events if type(event) is Include]
+        return [event for _, event in self.outline.remarks if type(event) is Include]
 
     @cached_property
     def files(self) -> dict[str, SourceFile]:
@@ -191,7 +191,9 @@ class Unit:
 
     def inactive(self, file: SourceFile) -> list[Location]:
         """The ranges that conditionals turn off, and no other reading of the file turns on."""
-        ranges = {event.location for event in self.events if type(event) is Inactive and event.location.file is file}
+        ranges = {
+            one.location for _, one in self.outline.remarks if type(one) is Inactive and one.location.file is file
+        }
         active = self.macros.active_offsets(file) if ranges else []
         unread = (one for one in ranges if bisect_left(active, one.start) == bisect_left(active, one.end))
         return sorted(unread, key=lambda one: one.start)

@@ -168,6 +168,9 @@ def parse_flags(words: Sequence[str], directory: str, base: Options | None = Non
                 problems.append(str(error))
         options = options._replace(**fields)
         given.update(fields)
+    if saw_profile and "native_16_bit" in given and options.shader_model < (6, 2):
+        problems.append(f"-enable-16bit-types needs shader model 6.2 or later, not {options.profile}")
+        options = options._replace(native_16_bit=False)
     if options.stage is Stage.LIBRARY:
         options = options._replace(entry=None)
     elif saw_profile and options.stage and options.entry is None:

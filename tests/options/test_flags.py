@@ -40,3 +40,9 @@ def test_a_bad_value_is_named(words):
 
 def test_an_absolute_folder_is_no_flag(tmp_path):
     assert parse_flags([str(tmp_path)], ROOT).inputs == [str(tmp_path)]
+
+
+def test_16_bit_types_need_shader_model_6_2():
+    flags = parse_flags(["-T", "cs_6_1", "-enable-16bit-types"], ROOT)
+    assert not flags.options.native_16_bit
+    assert "6.2" in flags.problems[0]

@@ -20,8 +20,10 @@ def closest(text: str, candidates: Iterable[str]) -> str | None:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    others = [candidate for candidate in candidates if candidate != text]
-    best = process.extractOne(text, others, scorer=OSA.distance, processor=str.lower, score_cutoff=len(text) // 3)
+    edits = len(text) // 3
+    shortest, longest = len(text) - edits, len(text) + edits
+    others = [candidate for candidate in candidates if shortest <= len(candidate) <= longest and candidate != text]
+    best = process.extractOne(text, others, scorer=OSA.distance, processor=str.lower, score_cutoff=edits)
     return best[0] if best else None
 
 
