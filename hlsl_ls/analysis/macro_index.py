@@ -31,12 +31,19 @@ class MacroIndex:
         self._definitions: dict[str, list[tuple[int, Definition]]] = {}
         self._by_file: dict[SourceFile, list[int]] = {}
         for index, event in enumerate(events):
-            if isinstance(event, Segment):
-                self._by_file.setdefault(event.file, []).append(index)
-            elif isinstance(event, Definition | Mention):
-                self._by_file.setdefault(event.location.file, []).append(index)
-                if isinstance(event, Definition):
-                    self._definitions.setdefault(event.name, []).append((index, event))
+            if type(event) is Definition:
+                self._definitions.setdefault(event.name, []).append((index, event))
+
+    def _events_of(self, file: SourceFile) -> list[int]:
+        """Its text, definitions and mentions."""
+        if file not in self._by_file:
+            self._by_file[file] = [
+                index
+                for index, event in enumerate(self._events)
+                if (type(event) is Segment and event.file is file)
+                or ((type(event) is Definition or type(event) is Mention) and event.location.file is file)
+            ]
+        return self._by_file[file]
 
     def definition_before(self, name: str, event_index: int) -> Definition | None:
         """The `#define` in force there."""
@@ -58,25 +65,25 @@ class MacroIndex:
         return event.location.start, event.location.start + length
 
     def _events_at(self, file: SourceFile, offset: int) -> list[int]:
-        extents = ((index, self._extent(index)) for index in self._by_file.get(file, ()))
+        extents = ((index, self._extent(index)) for index in self._events_of(file))
         return [index for index, (start, end) in extents if start <= offset <= end]
 
     def active_offsets(self, file: SourceFile) -> list[int]:
         """A sorted offset for each run of text and each macro directive that was read."""
-        return sorted(self._extent(index)[0] for index in self._by_file.get(file, ()))
+        return sorted(self._extent(index)[0] for index in self._events_of(file))
 
     def enclosing_definition(self, file: SourceFile, offset: int) -> Definition | None:
         events = (self._events[index] for index in self._events_at(file, offset))
         return next((event for event in events if isinstance(event, Definition) and event.macro), None)
 
     def defined_at(self, file: SourceFile, offset: int) -> list[Definition]:
-        indices = self._by_file.get(file) or [len(self._events)]
+        indices = self._events_of(file) or [len(self._events)]
         earlier = [index + 1 for index in indices if index < len(self._events) and self._extent(index)[0] < offset]
         index = earlier[-1] if earlier else indices[0]
         return [found for name in self._definitions if (found := self.definition_before(name, index))]
 
     def uses(self, file: SourceFile) -> list[MacroUse]:
-        return list(dict.fromkeys(use for index in self._by_file.get(file, ()) for use in self._uses_in(index)))
+        return list(dict.fromkeys(use for index in self._events_of(file) for use in self._uses_in(index)))
 
     def use_at(self, file: SourceFile, offset: int) -> MacroUse | None:
         uses = (use for index in self._events_at(file, offset) for use in self._uses_in(index))

@@ -15,22 +15,21 @@ _PACK_MATRIX = re.compile(r"pack_matrix\s*\(\s*(row|column)_major\s*\)", re.IGNO
 _ABOUT_MACROS = frozenset({Definition, Mention})
 # A group that keeps failing to end is tried less and less often, lest cutting take quadratic time.
 _FREE_ATTEMPTS = 8
+_GROUPS_KEPT = 32
 
 
 class Group:
     """Consecutive chunks that hold whole declarations. Its raw text is theirs, each followed by a line end."""
 
-    __slots__ = ("earlier", "items", "starts")
+    __slots__ = ("items", "starts")
 
     def __init__(self, chunks: list[Chunk], items: list[Item]) -> None:
-        # The last chunk holds the group, so it is left out here: that would be a cycle.
-        self.earlier = chunks[:-1]
         self.items = items
         self.starts = [0, *accumulate(len(chunk.text) + 1 for chunk in chunks)]
 
 
 class _ChunkShape:
-    __slots__ = ("depth", "group", "may_end")
+    __slots__ = ("depth", "groups", "may_end")
 
     def __init__(self, text: str) -> None:
         code = without_strings(text)
@@ -38,8 +37,16 @@ class _ChunkShape:
         if "namespace" in code:
             self.depth -= len(_NAMESPACE.findall(code))
         self.may_end = code.rstrip()[-1:] in ";{}"
-        # The group that it last ended.
-        self.group: Group | None = None
+        # What came of ending a group here, by the chunks before it. A text such as `}` ends many.
+        self.groups: dict[tuple[Chunk, ...], Group | None] = {}
+
+    def group(self, chunks: list[Chunk]) -> Group | None:
+        earlier = tuple(chunks[:-1])
+        if earlier not in self.groups:
+            if len(self.groups) > _GROUPS_KEPT:
+                self.groups.clear()
+            self.groups[earlier] = _group(chunks, is_last=False)
+        return self.groups[earlier]
 
 
 def _group(chunks: list[Chunk], is_last: bool) -> Group | None:
@@ -75,15 +82,13 @@ class Outline:
                 self.segment_events.append(index)
                 self.first_items.append(len(self.items))
                 depth += shape.depth
-                group = shape.group if shape.group and shape.group.earlier == pending else None
                 pending.append(chunk)
-                if group is None and depth <= 0 and shape.may_end:
+                if depth <= 0 and shape.may_end:
                     attempts += 1
-                    if attempts <= _FREE_ATTEMPTS or attempts.bit_count() == 1:
-                        group = shape.group = _group(pending, is_last=False)
-                if group is not None:
-                    self._add(group, len(pending))
-                    pending, depth, attempts = [], 0, 0
+                    is_due = attempts <= _FREE_ATTEMPTS or attempts.bit_count() == 1
+                    if is_due and (group := shape.group(pending)):
+                        self._add(group, len(pending))
+                        pending, depth, attempts = [], 0, 0
             elif type(event) not in _ABOUT_MACROS:
                 self.remarks.append((index, event))
                 if type(event) is Pragma and (match := _PACK_MATRIX.match(event.text)):

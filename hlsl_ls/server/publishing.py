@@ -87,10 +87,10 @@ class Publisher:
 
     def bring_up_to_date(self, document: Document, depth: Depth) -> None:
         known = self._diagnoses.get(document.path)
-        if self._is_shader(document) and (known is None or known.file is not document.file or known.depth < depth):
+        if self.is_shader(document) and (known is None or known.file is not document.file or known.depth < depth):
             self._diagnose(document, depth)
 
-    def _is_shader(self, document: Document) -> bool:
+    def is_shader(self, document: Document) -> bool:
         return not is_config(document.path) and not self._session.generated.holds(document.path)
 
     def _readers_of(self, path: str) -> list[Document]:
@@ -99,7 +99,7 @@ class Publisher:
         return [document for document, known in diagnoses if known and (is_config(path) or path in known.reads)]
 
     def _schedule(self, document: Document, priority: Priority, depth: Depth = Depth.OWN) -> None:
-        if self._is_shader(document):
+        if self.is_shader(document):
             self._session.scheduler.add(("diagnose", document.path), priority, partial(self._diagnose, document, depth))
 
     def _diagnose(self, document: Document, depth: Depth) -> None:
@@ -120,14 +120,14 @@ class Publisher:
     def _publish(self, path: str, uri: str | None = None) -> None:
         session = self._session
         document, known = session.documents.at(path), self._diagnoses.get(path)
-        if document is not None and self._is_shader(document) and (known is None or known.file is not document.file):
+        if document is not None and self.is_shader(document) and (known is None or known.file is not document.file):
             return  # Its own turn is still to come.
         version = document.version if document else None
         diagnostics = [session.convert.diagnostic(report) for report in self.reports(path)]
         delivered = self._delivered.get(path)
         if (delivered or (None, [])) == (version, diagnostics):
             return
-        if document is not None and session.client.pulls_diagnostics and self._is_shader(document):
+        if document is not None and session.client.pulls_diagnostics and self.is_shader(document):
             self._switch_to_pulling(document, delivered)
             return
         self._delivered[path] = (version, diagnostics)

@@ -51,6 +51,13 @@ def unqualified(snapshot: Snapshot, word: Location, matches: Callable[[str], obj
         yield from _for_macro_body(snapshot, word)
 
 
+def prepare_items(snapshot: Snapshot) -> None:
+    """Fills the caches of items, which would otherwise slow the first completion down."""
+    end = len(snapshot.text)
+    for _ in unqualified(snapshot, Location(snapshot.file, end, end), bool):
+        snapshot.poll()
+
+
 def qualified(snapshot: Snapshot, offset: int, qualifier: str) -> list[Item]:
     checker = snapshot.checker_at(offset)
     container = _container(checker, snapshot.unit.expand(qualifier, snapshot.file, offset))

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from lsprotocol import types as lsp
 
 from hlsl_ls.diagnostics.rule import Severity
+from hlsl_ls.ide.completion.names import prepare_items
 from hlsl_ls.server.routes import Pace, notification, request
+from hlsl_ls.server.scheduler import Priority
 from hlsl_ls.server.session import Session
 
 
@@ -19,6 +23,13 @@ def opened(session: Session, params: lsp.DidOpenTextDocumentParams) -> None:
         session.workspace.engine.forget_include_lookups()
         session.reconsider_everything()
     session.publisher.changed(document)
+    session.scheduler.add("completion", Priority.INDEX, partial(_prepare_completion, session, document.uri))
+
+
+def _prepare_completion(session: Session, uri: str) -> None:
+    document = session.document(uri)
+    if document and session.publisher.is_shader(document) and not session.workspace.project.is_excluded(document.path):
+        prepare_items(session.workspace.snapshot(document.path))
 
 
 @notification(lsp.TEXT_DOCUMENT_DID_CHANGE)
