@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from lowering import Case, Client, cpu_seconds, read_cases
+from harness import Case, Client, cpu_seconds, read_cases
 
 TOOL = ["hlsl-ls"]
 TYPED = "float3 typed = normalize(float3(1, 2, 3)).zyx;"

@@ -16,7 +16,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from lowering import Case, read_cases
+from harness import Case, read_cases
 
 from hlsl_ls.analysis.reports import reports
 from hlsl_ls.diagnostics.rule import Severity

@@ -71,8 +71,8 @@ class LoopWalker:
         passed = self._flattener.merge(edges)
         hint = loop.hint
         if hint and hint.name == "unroll" and hint.count != 1:
-            if not self._tried_unrolled(loop, passed, hint.count, is_small=False):
-                self._rolled(loop, passed, Hint(NOT_UNROLLED, place=hint.place) if hint.count is None else None)
+            if not self._tried_unrolled(loop, passed, hint.count or None, is_small=False):
+                self._rolled(loop, passed, None if hint.count else Hint(NOT_UNROLLED, place=hint.place))
             return
         if not (hint and hint.name in ("loop", "fastopt")) and loop not in self._never_small:
             if self._tried_unrolled(loop, passed, None, is_small=True):

@@ -63,6 +63,7 @@ def test_count_of_an_instruction(statements, word, count):
         ("[unroll] for (uint i = n; i < n + 3; ++i)", []),
         ("if (n * 2 == 1) [unroll] for (uint i = 0; i < n; ++i)", []),
         ("if (n > 2) [unroll] for (uint i = 0; i < n; ++i)", ["cannot-unroll"]),
+        ("[unroll(0)] for (uint i = 0; i < n; ++i)", ["cannot-unroll"]),
         ("if (false) [unroll] for (uint i = 0; i < n; ++i)", []),
     ],
 )
