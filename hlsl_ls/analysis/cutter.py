@@ -42,6 +42,9 @@ class Item:
         self.bodies = head.stubs()
         self.unclosed = unclosed
 
+    def texts(self) -> list[str]:
+        return [self.head.text, *(body.text for body in self.bodies.values())]
+
 
 def namespace_names(item: Item) -> list[str]:
     match = _NAMESPACE.match(item.head.text)

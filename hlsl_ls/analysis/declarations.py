@@ -26,15 +26,22 @@ class _Table(dict[str, tuple[Symbol, ...]]):
 
 
 class Declarations:
-    """Shared by every version of a unit that has the same heads. `heads` has None for a `}`."""
+    """Shared by every version of a unit that has the same heads. `heads` has None for a `}` or a `skipped` item."""
 
     def __init__(
-        self, outline: Outline, options: Options, checker: Checker, cache: HeadCache, poll: Callable[[], None]
+        self,
+        outline: Outline,
+        options: Options,
+        checker: Checker,
+        cache: HeadCache,
+        poll: Callable[[], None],
+        skipped: frozenset[int] = frozenset(),
     ) -> None:
         self.keys = [item.key for item in outline.items]
         self.orientations = outline.orientations
         self.options = options
         self.poll = poll
+        self.skipped = skipped
         # Results remember this rather than the whole object, which they would keep alive.
         self.identity = object()
         self.heads: list[Head | None] = []
@@ -65,9 +72,11 @@ class Declarations:
         for index, item in enumerate(outline.items):
             row_major = self.orientations.get(index, row_major)
             self.namespaces.append(namespace)
+            if index in self.skipped:
+                self._enter_nothing()
+                continue
             if item.kind is Kind.CLOSE:
-                self.heads.append(None)
-                self._name_counts.append(len(self.table))
+                self._enter_nothing()
                 if enclosing:
                     namespace = enclosing.pop()[1]
                 else:
@@ -88,6 +97,10 @@ class Declarations:
                 enclosing.append((index, namespace))
                 namespace = (*namespace, *namespace_names(item))[: limits.BRACKET_DEPTH]
         self.unmatched += (index for index, _ in enclosing)
+
+    def _enter_nothing(self) -> None:
+        self.heads.append(None)
+        self._name_counts.append(len(self.table))
 
     def _enter(self, head: Head, index: int) -> None:
         self.heads.append(head)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from hlsl_ls.analysis.declarations import Declarations, HeadCache
 from hlsl_ls.analysis.outline import Outline
 from hlsl_ls.analysis.pieces import Checker
+from hlsl_ls.analysis.relevance import unmentioned_functions
 from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.options.options import Options
 from hlsl_ls.preprocess.includes import Fallback
@@ -31,13 +32,21 @@ class Engine:
         """Call when files appear: a new one may hide what an include found before."""
         self.preprocessor.finder.forget()
 
-    def analyse(self, source: str | SourceFile, options: Options, fallback: Fallback | None = None) -> Unit:
-        """Preprocess and declare; bodies wait until they are asked for. A path may raise `UnreadableFile`."""
+    def analyse(
+        self, source: str | SourceFile, options: Options, fallback: Fallback | None = None, only_for: str | None = None
+    ) -> Unit:
+        """Preprocess and declare; bodies wait until they are asked for. A path may raise `UnreadableFile`.
+
+        With `only_for`, the unit may be partial: good for the diagnostics of that file's own bodies, and nothing else.
+        """
         file = self.files.read(source) if isinstance(source, str) else source
         preprocessed = self.preprocessor.run(file, options, self.poll, fallback)
         outline = Outline(preprocessed.events)
         key = (file.path, options.for_pieces())
         declarations = self._latest.get(key)
         if declarations is None or not declarations.describes(outline):
-            declarations = self._latest.put(key, Declarations(outline, key[1], self.checker, self._heads, self.poll))
+            skipped = unmentioned_functions(outline, only_for) if only_for else frozenset()
+            declarations = Declarations(outline, key[1], self.checker, self._heads, self.poll, skipped)
+            if not skipped:
+                self._latest.put(key, declarations)
         return Unit(file, options, preprocessed, outline, declarations, self.checker)

@@ -105,9 +105,10 @@ class MacroIndex:
         for expansion in segment.chunk.expansions:
             for token, macro in expansion.uses:
                 if token.macro is None and token.offset >= 0 and (definition := self.location_of(macro, index)):
-                    name = Location(file, base + token.offset, base + token.offset + len(token.text))
+                    start = base + expansion.source_start + token.offset
+                    name = Location(file, start, start + len(token.text))
                     use = MacroUse(name, macro, definition)
-                    if token.offset == expansion.source_start:
+                    if token.offset == 0:
                         whole = Location(file, name.start, base + expansion.source_end)
                         use = use._replace(whole=whole, expansion=segment.chunk.text[expansion.start : expansion.end])
                     yield use

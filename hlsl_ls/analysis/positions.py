@@ -45,7 +45,11 @@ class Origin:
         base = self.segment.start
         if self.expansion and not self.is_typed:
             return base + self.expansion.source_start, base + self.expansion.source_end
-        start = base + self.offset + (self.token.offset if self.token else 0)
+        start = (
+            base
+            + self.offset
+            + (self.expansion.source_start + self.token.offset if self.expansion and self.token else 0)
+        )
         return start, start + 1
 
 
@@ -80,10 +84,11 @@ def _chunk_offsets(segment: Segment, offset: int) -> list[int]:
     output = segment.chunk.output_of(in_run)
     if isinstance(output, int):
         return [output]
+    in_use = in_run - output.source_start
     copies = [
-        start + in_run - token.offset
+        start + in_use - token.offset
         for start, token in output.placed_tokens()
-        if token.macro is None and 0 <= token.offset <= in_run < token.offset + len(token.text)
+        if token.macro is None and 0 <= token.offset <= in_use < token.offset + len(token.text)
     ]
     return copies or [output.start]
 

@@ -63,6 +63,7 @@ class Unit:
         self.symbols: Sequence[Symbol] = declarations.symbols
         self.functions: Sequence[Function] = declarations.functions
         self.is_incomplete = preprocessed.is_incomplete or declarations.has_failed
+        self.is_partial = bool(declarations.skipped)
         self._macros = preprocessed.macros
         self._checker = checker
         self._checked: dict[Function, CheckedBody | None] = {}

@@ -45,7 +45,8 @@ class Diagnoser:
         workspace = self._workspace
         if workspace.project.is_excluded(path):
             return Diagnosis(workspace.files.read(path), Depth.LOWERED, {}, frozenset())
-        snapshots = workspace.snapshots(path)
+        is_first = previous is None and depth is Depth.OWN
+        snapshots = workspace.first_snapshots(path) if is_first else workspace.snapshots(path)
         is_deep_anyway = (previous and previous.needs_whole) or all(map(_is_small, snapshots))
         depth = max(depth, Depth.WHOLE) if is_deep_anyway else depth
         found = [_reports(snapshot, min(depth, Depth.WHOLE)) for snapshot in snapshots]
@@ -74,7 +75,7 @@ class Diagnoser:
 
 def _is_small(snapshot: Snapshot) -> bool:
     own = sum(len(head.declared.functions) for head in snapshot.heads())
-    return len(snapshot.unit.functions) - own <= _FEW_FUNCTIONS
+    return not snapshot.unit.is_partial and len(snapshot.unit.functions) - own <= _FEW_FUNCTIONS
 
 
 def _reports(snapshot: Snapshot, depth: Depth) -> list[Report]:

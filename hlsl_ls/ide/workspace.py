@@ -42,6 +42,11 @@ class Workspace:
         found = self._snapshots.get(path)
         return self._snapshots.put(path, self._analyse(path)) if found is None else found
 
+    def first_snapshots(self, path: str) -> list[Snapshot]:
+        """Quicker for a file just opened, since their units may be partial."""
+        found = self._snapshots.get(path) or self._analyse(path, only_for=path)
+        return found if any(snapshot.unit.is_partial for snapshot in found) else self._snapshots.put(path, found)
+
     def snapshot(self, path: str) -> Snapshot:
         return self.snapshots(path)[0]
 
@@ -59,8 +64,8 @@ class Workspace:
         with self.pretending([file]):
             return Snapshot(self.unit(snapshot.unit.file.path, snapshot.options), file)
 
-    def unit(self, root: str, options: Options) -> Unit:
-        return self.engine.analyse(root, options, self.project.find_include)
+    def unit(self, root: str, options: Options, only_for: str | None = None) -> Unit:
+        return self.engine.analyse(root, options, self.project.find_include, only_for)
 
     @contextmanager
     def pretending(self, files: Sequence[SourceFile]) -> Iterator[None]:
@@ -89,9 +94,9 @@ class Workspace:
             if (file := self.read(path)) and has_word(file.text, word):
                 yield path
 
-    def _analyse(self, path: str) -> list[Snapshot]:
+    def _analyse(self, path: str, only_for: str | None = None) -> list[Snapshot]:
         configuration = self.configuration(path)
-        units = [self.unit(configuration.root, options) for options in configuration.programs]
+        units = [self.unit(configuration.root, options, only_for) for options in configuration.programs]
         snapshots = [Snapshot(unit, unit.files[path]) for unit in units if path in unit.files]
         if snapshots:
             return snapshots

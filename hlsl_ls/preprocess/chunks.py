@@ -16,6 +16,10 @@ from hlsl_ls.preprocess.scanner import without_strings
 from hlsl_ls.preprocess.tokens import NAME, Token, spell
 
 _WORD_CHARACTER = re.compile(r"[\w$]")
+# A name with flat arguments or none, and no `(` after it for its expansion to take.
+_PLAIN_USE = re.compile(r"[\w$]++(?:\s*+\([^()]*+\))?+(?!\s*\()")
+# A longer use is expanded again each time, so that it counts against the limit each time.
+_MOST_TOKENS_REUSED = 200
 
 
 class Expansion(NamedTuple):
@@ -42,12 +46,33 @@ class Expansion(NamedTuple):
         return self._placed(min(bisect_right(self.token_ends, offset - self.start), len(self.tokens) - 1))
 
 
+class _Use(NamedTuple):
+    """What an `Expansion` holds that does not depend on where it stands."""
+
+    text: str
+    source_length: int
+    tokens: list[Token]
+    token_ends: list[int]
+    uses: list[tuple[Token, Macro]]
+    names: set[str]
+
+
+RecentUses = dict[str, _Use]
+
+
 class Chunk:
     """Good for as long as `names` have the definitions in `macros`, and no others."""
 
     __slots__ = ("cost", "errors", "expansions", "is_positional", "macros", "names", "outline", "text")
 
-    def __init__(self, source: str, macros: Mapping[str, Macro], positional: Callable[[str, int], str]) -> None:
+    def __init__(
+        self,
+        source: str,
+        macros: Mapping[str, Macro],
+        positional: Callable[[str, int], str],
+        recent: RecentUses | None = None,
+    ) -> None:
+        """`recent` may be shared between chunks for as long as no macro changes."""
         code = without_strings(source)
         names = set(NAME.findall(code))
         self.text = source
@@ -57,8 +82,8 @@ class Chunk:
         self.cost = len(source)
         if used := names & macros.keys():
             expander = Expander(macros, source, positional)
-            self._expand(expander, sorted(use for name in used for use in _occurrences(name, code)))
-            names |= expander.names
+            occurrences = sorted(use for name in used for use in _occurrences(name, code))
+            self._expand(expander, occurrences, names, {} if recent is None else recent)
             self.cost = len(self.text) + expander.cost
             used = names & macros.keys()
         self.names = frozenset(names)
@@ -67,32 +92,43 @@ class Chunk:
         # For whoever cuts the text into declarations.
         self.outline: object = None
 
-    def _expand(self, expander: Expander, occurrences: list[tuple[int, str]]) -> None:
+    def _expand(
+        self, expander: Expander, occurrences: list[tuple[int, str]], names: set[str], recent: RecentUses
+    ) -> None:
         source = self.text
         parts = []
         position = length = 0
         for start, name in occurrences:
             if start < position:
                 continue
-            try:
-                tokens = expander.expand_use(name, start)
-            except PreprocessError as error:
-                self.errors.append(error.with_traceback(None))
-                tokens = []
-                if isinstance(error, UnfinishedUse) or error.rule is PREPROCESSOR_LIMIT:
-                    expander.end = len(source)
-            if not expander.uses and len(tokens) == 1 and tokens[0].text == name:
+            plain = _PLAIN_USE.match(source, start)
+            use = recent.get(plain[0]) if plain else None
+            if use is None:
+                use = self._use(expander, name, start)
+                is_plain = plain and use.source_length == len(plain[0]) and POSITIONAL_MACROS.isdisjoint(use.names)
+                if plain and is_plain and not self.errors and len(use.tokens) < _MOST_TOKENS_REUSED:
+                    recent[plain[0]] = use
+            names |= use.names
+            if not use.uses and use.text == name:
                 continue
-            words = spell(tokens)
-            text, ends = "".join(words), list(accumulate(map(len, words)))
-            parts += [source[position:start], " ", text, " "]
+            parts += [source[position:start], " ", use.text, " "]
             length += start - position + 1
-            self.expansions.append(
-                Expansion(length, length + len(text), start, expander.end, tokens, ends, expander.uses)
-            )
-            length += len(text) + 1
-            position, expander.uses = expander.end, []
+            position, end = start + use.source_length, length + len(use.text)
+            self.expansions.append(Expansion(length, end, start, position, use.tokens, use.token_ends, use.uses))
+            length = end + 1
         self.text = "".join([*parts, source[position:]])
+
+    def _use(self, expander: Expander, name: str, start: int) -> _Use:
+        try:
+            tokens = expander.expand_use(name, start)
+        except PreprocessError as error:
+            self.errors.append(error.with_traceback(None))
+            tokens = []
+            if isinstance(error, UnfinishedUse) or error.rule is PREPROCESSOR_LIMIT:
+                expander.end = len(self.text)
+        words = spell(tokens)
+        ends = list(accumulate(map(len, words)))
+        return _Use("".join(words), expander.end - start, tokens, ends, expander.uses, expander.names)
 
     @property
     def is_unfinished(self) -> bool:

@@ -57,11 +57,16 @@ class Expander:
         return self._allowance - self._budget
 
     def expand_use(self, name: str, start: int) -> list[Token]:
-        """The full expansion of the use that starts at `start`; `end` is then its end."""
+        """The full expansion of the use that starts at `start`; `end` is then its end.
+
+        `names` and `uses` are then about this use alone, and the offsets of its own tokens count from its start.
+        """
+        self.names, self.uses = set(), []
+        self._expanded.clear()
         self._start, self.end = start, start + len(name)
         self._disabled.clear()
         self._depth = 0
-        return self._rescan([Token(name, False, start, None)], reads_on=True)
+        return self._rescan([Token(name, False, 0, None)], reads_on=True)
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         if self._macros.keys().isdisjoint(map(_TEXT, tokens)):
@@ -81,7 +86,7 @@ class Expander:
         if match is None:
             return None
         self.end = match.end()
-        return Token(match[2], bool(match[1]), match.start(2), None)
+        return Token(match[2], bool(match[1]), match.start(2) - self._start, None)
 
     def _rescan(self, pending: _Pending, reads_on: bool) -> list[Token]:
         output: list[Token] = []

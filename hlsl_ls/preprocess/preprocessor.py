@@ -13,7 +13,7 @@ from hlsl_ls import limits
 from hlsl_ls.diagnostics import preprocessor as rules
 from hlsl_ls.diagnostics.rule import Diagnostic, Rule
 from hlsl_ls.options.options import Options
-from hlsl_ls.preprocess.chunks import Chunk
+from hlsl_ls.preprocess.chunks import Chunk, RecentUses
 from hlsl_ls.preprocess.directives import FileReader
 from hlsl_ls.preprocess.events import Event, Include
 from hlsl_ls.preprocess.includes import Fallback, IncludeFinder
@@ -110,6 +110,7 @@ class Run:
         self._lookups: list[_Lookup] = []
         self._changes: list[tuple[str, Macro | None]] = []
         self._characters = 0
+        self._recent_uses: RecentUses = {}
         self.poll = poll
         self.events: list[Event] = []
         self.macros: dict[str, Macro] = {}
@@ -142,6 +143,7 @@ class Run:
 
     def change(self, name: str, macro: Macro | None) -> None:
         self._changes.append((name, macro))
+        self._recent_uses.clear()
         if macro is None:
             self.macros.pop(name, None)
         else:
@@ -157,7 +159,7 @@ class Run:
                 break
         else:
             self.poll()
-            chunk = Chunk(text, self.macros, positional)
+            chunk = Chunk(text, self.macros, positional, self._recent_uses)
             self._shared.chunks.put(text, [chunk, *variants[: _VARIANTS_KEPT - 1]], chunk.cost + 200)
         if len(self._includers) > 1:
             self.names |= chunk.names

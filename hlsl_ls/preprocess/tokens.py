@@ -20,7 +20,7 @@ _JOINING_PUNCTUATION = frozenset("+-<>=&|*/%^!:#")
 class Token(NamedTuple):
     text: str
     after_space: bool
-    # Where it is spelt: at `offset` of `macro`'s definition, or with no macro, of the text being expanded.
+    # Where it is spelt: at `offset` of `macro`'s definition, or with no macro, of the use or directive.
     # A token made by `#` or `##` has -1.
     offset: int
     macro: Macro | None

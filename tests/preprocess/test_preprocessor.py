@@ -34,6 +34,7 @@ EXPANSIONS = {
     "#define AB 7\n#define C(a,b) a ## b\nC(A,B)": "7",
     "#define V(a,...) f(a,##__VA_ARGS__)\nV(1) V(1,2,3)": "f ( 1 ) f ( 1 , 2 , 3 )",
     "#define V(rest...) f(rest)\nV() V(1,2)": "f ( ) f ( 1 , 2 )",
+    "#define F(x) [x]\n#define G F\nG G (1) G; G ((2)) F(N)\n#define N 3\nF(N)": "F [ 1 ] F ; [ ( 2 ) ] [ N ] [ 3 ]",
     "#define M -\n-M M- 1.xx": "- - - - 1.xx",
     "#define ONE 1.0\nONE.xx": "1.0 . xx",
     "#define LONG a \\\n  b\nLO\\\nNG // c \\\n d\n/* e\n#error */ f": "a b f",
