@@ -26,6 +26,7 @@ class Engine:
         self.checker = Checker()
         self.preprocessor = Preprocessor(self.files)
         self._heads: HeadCache = Cache(12_000)
+        self._outlines: Cache[str, Outline] = Cache(4)
         self._latest: Cache[tuple[str, Options], Declarations] = Cache(8)
 
     def forget_include_lookups(self) -> None:
@@ -41,7 +42,7 @@ class Engine:
         """
         file = self.files.read(source) if isinstance(source, str) else source
         preprocessed = self.preprocessor.run(file, options, self.poll, fallback)
-        outline = Outline(preprocessed.events)
+        outline = self._outlines.put(file.path, Outline(preprocessed.events, self._outlines.get(file.path)))
         key = (file.path, options.for_pieces())
         declarations = self._latest.get(key)
         if declarations is None or not declarations.describes(outline):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from itertools import accumulate
+from typing import NamedTuple
 
 from hlsl_ls.analysis.cutter import Item, cut
 from hlsl_ls.preprocess.chunks import Chunk
-from hlsl_ls.preprocess.events import Definition, Event, Mention, Pragma, Segment
+from hlsl_ls.preprocess.events import Definition, Event, Include, Mention, Pragma, Segment
 from hlsl_ls.preprocess.scanner import without_strings
 
 _NAMESPACE = re.compile(r"\bnamespace\b[\w\s:]*\{")
@@ -54,12 +55,18 @@ def _group(chunks: list[Chunk], is_last: bool) -> Group | None:
     return None if items is None else Group(chunks, items)
 
 
+class _Counts(NamedTuple):
+    events: int
+    items: int
+    segments: int
+    remarks: int
+
+
 class Outline:
     """`anchors[i]` is the group of `items[i]` and the index of its first segment."""
 
-    __slots__ = ("anchors", "first_items", "items", "orientations", "remarks", "segment_events", "segments")
-
-    def __init__(self, events: list[Event]) -> None:
+    def __init__(self, events: list[Event], previous: Outline | None = None) -> None:
+        """What `previous` made of an include is copied, if the include and all the counts before it are the same."""
         self.items: list[Item] = []
         self.anchors: list[tuple[Group, int]] = []
         self.segments: list[Segment] = []
@@ -70,32 +77,72 @@ class Outline:
         self.orientations: dict[int, bool] = {}
         # The few events that are neither text nor about macros, with their indices.
         self.remarks: list[tuple[int, Event]] = []
-        pending: list[Chunk] = []
-        depth = attempts = 0
+        self._events = events
+        # From before each outermost include that holds whole declarations, to after it.
+        self._includes: dict[_Counts, _Counts] = {}
+        self._pending: list[Chunk] = []
+        self._depth = self._attempts = 0
+        position = 0
         for index, event in enumerate(events):
+            if type(event) is Include and event.length and index >= position:
+                self._read(position, index + 1)
+                position = index + 1 + event.length
+                self._read_include(index + 1, position, previous)
+        self._read(position, len(events))
+        if self._pending and (group := _group(self._pending, is_last=True)):
+            self._add(group)
+
+    def _counts(self, event: int) -> _Counts:
+        return _Counts(event, len(self.items), len(self.segments), len(self.remarks))
+
+    def _read_include(self, start: int, end: int, previous: Outline | None) -> None:
+        before, starts_clean = self._counts(start), not self._pending
+        after = previous._includes.get(before) if previous and starts_clean else None
+        if previous and after and previous._events[start : after.events] == self._events[start:end]:
+            self.items += previous.items[before.items : after.items]
+            self.anchors += previous.anchors[before.items : after.items]
+            self.segments += previous.segments[before.segments : after.segments]
+            self.segment_events += previous.segment_events[before.segments : after.segments]
+            self.first_items += previous.first_items[before.segments : after.segments]
+            self.remarks += previous.remarks[before.remarks : after.remarks]
+        else:
+            self._read(start, end)
+            remarks = (event for _, event in self.remarks[before.remarks :])
+            if not starts_clean or self._pending or any(map(_orientation, remarks)):
+                return
+        self._includes[before] = self._counts(end)
+
+    def _read(self, start: int, end: int) -> None:
+        for index, event in enumerate(self._events[start:end], start):
             if type(event) is Segment:
-                chunk = event.chunk
-                shape = chunk.outline
-                if not isinstance(shape, _ChunkShape):
-                    shape = chunk.outline = _ChunkShape(chunk.text)
-                self.segments.append(event)
-                self.segment_events.append(index)
-                self.first_items.append(len(self.items))
-                depth += shape.depth
-                pending.append(chunk)
-                if depth <= 0 and shape.may_end:
-                    attempts += 1
-                    is_due = attempts <= _FREE_ATTEMPTS or attempts.bit_count() == 1
-                    if is_due and (group := shape.group(pending)):
-                        self._add(group, len(pending))
-                        pending, depth, attempts = [], 0, 0
+                self._read_segment(index, event)
             elif type(event) not in _ABOUT_MACROS:
                 self.remarks.append((index, event))
-                if type(event) is Pragma and (match := _PACK_MATRIX.match(event.text)):
-                    self.orientations[len(self.items) + bool(pending)] = match[1].lower() == "row"
-        if pending and (group := _group(pending, is_last=True)):
-            self._add(group, len(pending))
+                if orientation := _orientation(event):
+                    self.orientations[len(self.items) + bool(self._pending)] = orientation == "row"
 
-    def _add(self, group: Group, segment_count: int) -> None:
+    def _read_segment(self, index: int, segment: Segment) -> None:
+        chunk = segment.chunk
+        shape = chunk.outline
+        if not isinstance(shape, _ChunkShape):
+            shape = chunk.outline = _ChunkShape(chunk.text)
+        self.segments.append(segment)
+        self.segment_events.append(index)
+        self.first_items.append(len(self.items))
+        self._depth += shape.depth
+        self._pending.append(chunk)
+        if self._depth <= 0 and shape.may_end:
+            self._attempts += 1
+            is_due = self._attempts <= _FREE_ATTEMPTS or self._attempts.bit_count() == 1
+            if is_due and (group := shape.group(self._pending)):
+                self._add(group)
+
+    def _add(self, group: Group) -> None:
         self.items += group.items
-        self.anchors += [(group, len(self.segments) - segment_count)] * len(group.items)
+        self.anchors += [(group, len(self.segments) - len(self._pending))] * len(group.items)
+        self._pending, self._depth, self._attempts = [], 0, 0
+
+
+def _orientation(event: Event) -> str | None:
+    match = _PACK_MATRIX.match(event.text) if type(event) is Pragma else None
+    return match[1].lower() if match else None

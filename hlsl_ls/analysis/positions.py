@@ -116,8 +116,5 @@ def emitted_from_macro(outline: Outline, macro: Macro, offset: int) -> list[tupl
     return [one for one in found if one]
 
 
-def segments_by_file(outline: Outline) -> dict[SourceFile, list[int]]:
-    by_file: dict[SourceFile, list[int]] = {}
-    for index, segment in enumerate(outline.segments):
-        by_file.setdefault(segment.file, []).append(index)
-    return by_file
+def segments_of(outline: Outline, file: SourceFile) -> list[int]:
+    return [index for index, segment in enumerate(outline.segments) if segment.file is file]

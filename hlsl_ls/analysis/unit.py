@@ -66,6 +66,7 @@ class Unit:
         self.is_partial = bool(declarations.skipped)
         self._macros = preprocessed.macros
         self._checker = checker
+        self._segments_by_file: dict[SourceFile, list[int]] = {}
         self._checked: dict[Function, CheckedBody | None] = {}
 
     def lookup(self, name: str) -> tuple[Symbol, ...]:
@@ -177,9 +178,10 @@ class Unit:
     def macros(self) -> MacroIndex:
         return MacroIndex(self.events)
 
-    @cached_property
-    def _segments_by_file(self) -> dict[SourceFile, list[int]]:
-        return positions.segments_by_file(self.outline)
+    def _segments_of(self, file: SourceFile) -> list[int]:
+        if file not in self._segments_by_file:
+            self._segments_by_file[file] = positions.segments_of(self.outline, file)
+        return self._segments_by_file[file]
 
     @cached_property
     def includes(self) -> list[Include]:
@@ -202,7 +204,7 @@ class Unit:
     def items_of(self, file: SourceFile) -> list[int]:
         """The items with some text in `file`, and maybe their neighbours."""
         outline = self.outline
-        firsts = dict.fromkeys(outline.first_items[index] for index in self._segments_by_file.get(file, ()))
+        firsts = dict.fromkeys(outline.first_items[index] for index in self._segments_of(file))
         count = len(outline.items)
         return [
             first + step for first in firsts if first < count for step in range(len(outline.anchors[first][0].items))
@@ -225,7 +227,7 @@ class Unit:
         if definition and definition.macro:
             found = positions.emitted_from_macro(self.outline, definition.macro, offset - definition.location.start)
         else:
-            found = positions.emitted_from_text(self.outline, self._segments_by_file.get(file, []), offset)
+            found = positions.emitted_from_text(self.outline, self._segments_of(file), offset)
         heads = ((self.declarations.heads[index], stub, at) for index, stub, at in found)
         return [(head.piece if stub < 0 else head.piece.body(stub), at) for head, stub, at in heads if head]
 

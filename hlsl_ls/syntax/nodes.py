@@ -11,6 +11,7 @@ _Class = TypeVar("_Class")
 
 @dataclass_transform(eq_default=False)
 def _node(cls: type[_Class]) -> type[_Class]:
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Otherwise `dataclass` spends long on making one up.
     return dataclass(slots=True, eq=False, repr=False)(cls)
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from lsprotocol import types as lsp
 
 from hlsl_ls.diagnostics.rule import Severity
-from hlsl_ls.ide.completion.names import prepare_items
 from hlsl_ls.server.routes import Pace, notification, request
 from hlsl_ls.server.scheduler import Priority
 from hlsl_ls.server.session import Session
@@ -27,6 +26,8 @@ def opened(session: Session, params: lsp.DidOpenTextDocumentParams) -> None:
 
 
 def _prepare_completion(session: Session, uri: str) -> None:
+    from hlsl_ls.ide.completion.names import prepare_items  # Start-up does not wait for the features.
+
     document = session.document(uri)
     if document and session.publisher.is_shader(document) and not session.workspace.project.is_excluded(document.path):
         prepare_items(session.workspace.snapshot(document.path))
