@@ -16,7 +16,6 @@ from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Report, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
 from hlsl_ls.preprocess.events import Include
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
-from hlsl_ls.sema.entries import check_program
 from hlsl_ls.sema.symbols import Function
 from hlsl_ls.source.places import Location, Piece, Place
 from hlsl_ls.source.text import SourceFile
@@ -31,6 +30,8 @@ def reports(unit: Unit, only: SourceFile | None = None, *, across_functions: boo
     """
     diagnostics = [*_of_heads(unit), *_of_braces(unit), *_of_bodies(unit, only)]
     if across_functions:
+        from hlsl_ls.sema.entries import check_program  # Start-up does not wait for it.
+
         try:
             diagnostics += check_program(unit)
         except Exception as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hlsl_ls import limits
 from hlsl_ls.analysis.pieces import Head
@@ -12,14 +13,15 @@ from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.declarations.checker import Checker
 from hlsl_ls.sema.declarations.visibility import checker_at
-from hlsl_ls.sema.entries import find_entries
-from hlsl_ls.sema.entries.model import Entry
 from hlsl_ls.sema.expressions import check_expression
 from hlsl_ls.sema.results import Body, Declared
 from hlsl_ls.sema.symbols import Function, Symbol, Variable
 from hlsl_ls.source.places import Location, Piece, Place
 from hlsl_ls.source.text import SourceFile
 from hlsl_ls.syntax.parse import parse_expression
+
+if TYPE_CHECKING:
+    from hlsl_ls.sema.entries.model import Entry
 
 
 class Snapshot:
@@ -32,6 +34,8 @@ class Snapshot:
 
     @cached_property
     def entries(self) -> Sequence[Entry]:
+        from hlsl_ls.sema.entries import find_entries  # Start-up does not wait for it.
+
         return find_entries(self.unit)
 
     @cached_property

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 import re
 import stat
-import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hlsl_ls.source.text import SourceFile
+
+if TYPE_CHECKING:
+    import tempfile
 
 
 class GeneratedFiles:
@@ -19,6 +22,8 @@ class GeneratedFiles:
         self._written: dict[str, SourceFile] = {}
 
     def write(self, title: str, suffix: str, text: str) -> SourceFile:
+        import tempfile  # Slow to import, and seldom needed.
+
         self._folder = self._folder or tempfile.TemporaryDirectory(prefix="hlsl-ls-", ignore_cleanup_errors=True)
         path = Path(self._folder.name).resolve() / (re.sub(r"\W+", ".", title) + suffix)
         file = self._written.get(str(path))
