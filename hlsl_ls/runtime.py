@@ -6,8 +6,9 @@ import atexit
 import gc
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
@@ -24,6 +25,16 @@ def prepare() -> None:
     # Collecting the caches on the way out would take a fifth of a long run.
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """For short work that a user waits for. A collection that falls due comes just after it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def with_deep_stack(work: Callable[[], _Result]) -> _Result:

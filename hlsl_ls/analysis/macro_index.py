@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hlsl_ls.preprocess.events import Definition, Event, Mention, Segment
@@ -76,11 +76,11 @@ class MacroIndex:
         events = (self._events[index] for index in self._events_at(file, offset))
         return next((event for event in events if isinstance(event, Definition) and event.macro), None)
 
-    def defined_at(self, file: SourceFile, offset: int) -> list[Definition]:
+    def defined_at(self, file: SourceFile, offset: int, wanted: Callable[[str], object] = bool) -> list[Definition]:
         indices = self._events_of(file) or [len(self._events)]
         earlier = [index + 1 for index in indices if index < len(self._events) and self._extent(index)[0] < offset]
         index = earlier[-1] if earlier else indices[0]
-        return [found for name in self._definitions if (found := self.definition_before(name, index))]
+        return [found for name in filter(wanted, self._definitions) if (found := self.definition_before(name, index))]
 
     def uses(self, file: SourceFile) -> list[MacroUse]:
         return list(dict.fromkeys(use for index in self._events_of(file) for use in self._uses_in(index)))

@@ -13,6 +13,7 @@ from hlsl_ls.diagnostics.rule import Report
 from hlsl_ls.ide.diagnosis import Depth, Diagnoser, Diagnosis
 from hlsl_ls.ide.structure import inactive_lines
 from hlsl_ls.project.kinds import CONFIG_NAME, DATABASE_NAME, FLAGS_NAME
+from hlsl_ls.runtime import collection_paused
 from hlsl_ls.server import extensions
 from hlsl_ls.server.documents import Document
 from hlsl_ls.server.scheduler import Priority
@@ -102,6 +103,7 @@ class Publisher:
         if self.is_shader(document):
             self._session.scheduler.add(("diagnose", document.path), priority, partial(self._diagnose, document, depth))
 
+    @collection_paused()
     def _diagnose(self, document: Document, depth: Depth) -> None:
         path, previous = document.path, self._diagnoses.get(document.path)
         diagnosis = self._diagnoser.diagnose(path, depth, previous, self._session.settings.unused_hints)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from hlsl_ls.analysis.macro_index import MacroUse
@@ -40,7 +40,8 @@ def unqualified(snapshot: Snapshot, word: Location, matches: Callable[[str], obj
             yield _items.get(key) or _items.put(key, symbol_item(found, _rank(found[0]), options))
     for level in lookup.namespace_levels(checker):
         for namespace in level:
-            yield from _builtins(namespace, options.for_pieces()._replace(stage=options.stage))
+            builtins = _builtins(namespace, options.for_pieces()._replace(stage=options.stage))
+            yield from map(builtins.__getitem__, filter(matches, builtins))
     yield from keyword_items(vocabulary.COMMON_KEYWORDS)
     in_macro = snapshot.unit.macros.enclosing_definition(snapshot.file, word.start)
     if checker.function is not None or in_macro:
@@ -68,8 +69,8 @@ def qualified(snapshot: Snapshot, offset: int, qualifier: str) -> list[Item]:
 
 
 def macros(snapshot: Snapshot, offset: int, matches: Callable[[str], object]) -> Iterator[Item]:
-    for location, name, macro in snapshot.unit.macros.defined_at(snapshot.file, offset):
-        if macro is not None and matches(name):
+    for location, name, macro in snapshot.unit.macros.defined_at(snapshot.file, offset, matches):
+        if macro is not None:
             rank = Rank.UNCOMMON if location.file.path == COMMAND_LINE and name.startswith("_") else Rank.MACRO
             subject = MacroUse(location, macro, location)
             snippet = None if macro.parameters is None else call_snippet(name, macro.parameters)
@@ -113,6 +114,6 @@ def _builtin_rank(symbol: Symbol) -> Rank:
 
 
 @lru_cache(maxsize=16)
-def _builtins(namespace: tuple[str, ...], options: Options) -> Sequence[Item]:
+def _builtins(namespace: tuple[str, ...], options: Options) -> dict[str, Item]:
     found = filter(None, (find_builtin(name, namespace, options) for name in builtin_names(namespace, options)))
-    return [symbol_item([symbol], _builtin_rank(symbol), options) for symbol in found]
+    return {symbol.name: symbol_item([symbol], _builtin_rank(symbol), options) for symbol in found}

@@ -53,7 +53,7 @@ def visible_symbols(checker: Checker, wanted: Callable[[str], object] = bool) ->
         names.update(dict.fromkeys(scope.symbols if scope.owner is None else lookup.names_in(checker, scope.owner)))
     names.update(dict.fromkeys(checker.environment.all_names()))
     names.pop(USING_DIRECTIVE, None)
-    return filter(None, (lookup.unqualified(checker, name) for name in names if wanted(name)))
+    return filter(None, (lookup.unqualified(checker, name) for name in filter(wanted, names)))
 
 
 def symbols_in(checker: Checker, container: lookup.Container) -> Iterator[Sequence[Symbol]]:

@@ -12,6 +12,7 @@ from hlsl_ls.ide.completion.items import Item
 from hlsl_ls.ide.descriptions import describe
 from hlsl_ls.ide.signature_help import Candidate, SignatureHelp, signature_help
 from hlsl_ls.ide.spelling import Category
+from hlsl_ls.runtime import collection_paused
 from hlsl_ls.server import convert
 from hlsl_ls.server.client import Capabilities
 from hlsl_ls.server.routes import request
@@ -24,6 +25,7 @@ _SHOW_THEIR_TYPE = (Category.VARIABLE, Category.PARAMETER, Category.FIELD, Categ
 
 
 @request(lsp.TEXT_DOCUMENT_COMPLETION)
+@collection_paused()
 def completion(session: Session, params: lsp.CompletionParams) -> dict[str, Any]:
     """The answer is plain JSON: a thousand of lsprotocol's items would cost more than finding them does."""
     snapshot, offset = session.helped_at(params.text_document.uri, params.position)
