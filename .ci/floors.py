@@ -23,8 +23,9 @@ def main() -> int:
     for arguments, wanted in floors.items():
         figures = measure(sys.argv[1], arguments)
         if "--record" in sys.argv:
-            # Size is a ratio, where less is better.
-            floors[arguments] = {name: math.floor(figure) for name, figure in figures.items() if "size" not in name}
+            # Size is a ratio, where less is better, and a floor of zero would check nothing.
+            shares = {name: figure for name, figure in figures.items() if "size" not in name and figure >= 1}
+            floors[arguments] = {name: math.floor(figure) for name, figure in shares.items()}
             continue
         for name, floor in wanted.items():
             figure = figures.get(name, 0)
