@@ -117,6 +117,9 @@ class Checker:
         _refuse_deep_brackets(text)
         return self._bodies.get(text) or self._bodies.put(text, parse_body(text), len(text))
 
+    def forget_body(self, text: str) -> None:
+        self._bodies.discard(text)
+
     def head(self, text: str, namespace: tuple[str, ...], row_major: bool, environment: Environment) -> Head:
         self.work["heads"] += 1
         piece = Piece()

@@ -115,6 +115,8 @@ class Unit:
             piece = piece.body(function.block.start) if cut_out else piece
             checked = self._checker.body(function, text, piece, declarations.environment(seen_up_to, index))
             for dropped in versions[_BODY_VERSIONS_KEPT - 1 :]:
+                if dropped.text and dropped.text != text:
+                    self._checker.forget_body(dropped.text)
                 for local in dropped.body.functions:
                     if local.piece is dropped.piece:
                         head.bodies.pop(local, None)

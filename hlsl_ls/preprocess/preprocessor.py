@@ -19,7 +19,7 @@ from hlsl_ls.preprocess.events import Event, Include
 from hlsl_ls.preprocess.includes import Fallback, IncludeFinder
 from hlsl_ls.preprocess.macros import Macro, define
 from hlsl_ls.preprocess.predefined import predefined_text
-from hlsl_ls.preprocess.scanner import Scan, scan
+from hlsl_ls.preprocess.scanner import Directive, Scan, scan
 from hlsl_ls.source.cache import Cache
 from hlsl_ls.source.files import Files, UnreadableFile
 from hlsl_ls.source.places import Location
@@ -70,6 +70,8 @@ class Preprocessor:
         self.files = files
         self.finder = IncludeFinder(files)
         self.chunks: Cache[str, list[Chunk]] = Cache(6_000_000)
+        # By file: the runs of text in its latest version. Typing would fill `chunks` with the earlier ones.
+        self._texts: Cache[str, set[str]] = Cache(64)
         self.inclusions: Cache[object, list[_Inclusion]] = Cache(2000)
         self.command_lines: Cache[str, SourceFile] = Cache(100)
         self._scans: WeakKeyDictionary[SourceFile, Scan] = WeakKeyDictionary()
@@ -78,6 +80,10 @@ class Preprocessor:
         found = self._scans.get(file)
         if found is None:
             found = self._scans[file] = scan(file.text)
+            texts = {part.text for part in found.parts if not isinstance(part, Directive)}
+            for outdated in (self._texts.get(file.path) or texts) - texts:
+                self.chunks.discard(outdated)
+            self._texts.put(file.path, texts)
         return found
 
     def run(

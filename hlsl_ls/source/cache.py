@@ -28,6 +28,11 @@ class Cache(Generic[Key, Item]):
             self.put(key, *found)
         return found[0]
 
+    def discard(self, key: Key) -> None:
+        self._old.pop(key, None)
+        if found := self._young.pop(key, None):
+            self._weight -= found[1]
+
     def put(self, key: Key, item: Item, weight: int = 1) -> Item:
         if self._weight > self._capacity:
             self._old, self._young, self._weight = self._young, {}, 0

@@ -32,6 +32,15 @@ def test_patched_line_index_equals_a_fresh_one():
         file = file.replaced(start, end, "".join(rng.choices("\r\nx", k=rng.randint(0, 3))))
 
 
+def test_what_a_cache_discards_no_longer_weighs():
+    cache = Cache(10)
+    cache.put("kept", 1)
+    for number in range(100):
+        cache.put(number, number, 5)
+        cache.discard(number)
+    assert (cache.get("kept"), cache.get(99)) == (1, None)
+
+
 def test_cache_keeps_what_is_used_and_drops_the_rest():
     cache = Cache(10)
     cache.put("used", 1)
