@@ -7,12 +7,9 @@ import operator
 from collections.abc import Callable
 from typing import Any, Final
 
+from hlsl_ls.integers import truncated_quotient
 from hlsl_ls.ir.types import FloatType, Type
 from hlsl_ls.ir.values import FLOAT_FORMATS, Constant, constant
-
-
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
 def _float_quotient(left: float, right: float) -> float:
@@ -39,8 +36,8 @@ _ON_VALUES: Final[dict[str, Callable[[Any, Any], Any]]] = {
     "frem": lambda left, right: math.fmod(left, right) if right and math.isfinite(left) else math.nan,
 }
 _ON_SIGNED: Final[dict[str, Callable[[int, int], int]]] = {
-    "sdiv": _quotient,
-    "srem": lambda left, right: left - right * _quotient(left, right),
+    "sdiv": truncated_quotient,
+    "srem": lambda left, right: left - right * truncated_quotient(left, right),
     "ashr": operator.rshift,
 }
 _RELATIONS: Final[dict[str, Callable[[Any, Any], bool]]] = {

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from hlsl_ls import limits
+from hlsl_ls.integers import truncated_quotient
 from hlsl_ls.preprocess.macros import PreprocessError
 from hlsl_ls.preprocess.tokens import is_name
 
@@ -17,10 +18,6 @@ Number = tuple[int, bool]
 _INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,32}|0[bB][01]{1,64}|0[0-7]{0,32}|[1-9]\d{0,31})([uUlL]{0,3})")
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE: Final = {word: level for level, words in enumerate(_LEVELS, 1) for word in words.split()}
-
-
-def _divide(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
 _OPERATIONS: Final[dict[str, Callable[[int, int], int]]] = {
@@ -40,8 +37,8 @@ _OPERATIONS: Final[dict[str, Callable[[int, int], int]]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": _divide,
-    "%": lambda left, right: left - right * _divide(left, right),
+    "/": truncated_quotient,
+    "%": lambda left, right: left - right * truncated_quotient(left, right),
 }
 
 

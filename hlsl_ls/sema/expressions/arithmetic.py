@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any, Final
 
+from hlsl_ls.integers import truncated_quotient
 from hlsl_ls.sema.tree import Leaves, Number
 from hlsl_ls.sema.types import BOOL, FLOAT, ScalarKind, ScalarType
 
@@ -104,7 +105,7 @@ def binary(symbol: str, left: Number, right: Number, scalar: ScalarType) -> Numb
         return cast(left << count if symbol == "<<" else left >> count, scalar)
     if right == 0:
         return None
-    quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    quotient = truncated_quotient(left, right)
     return cast(quotient if symbol == "/" else left - quotient * right, scalar)
 
 
