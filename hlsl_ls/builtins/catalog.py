@@ -13,7 +13,7 @@ from hlsl_ls.builtins.records import (
     VariableRecord,
 )
 from hlsl_ls.builtins.rows import Row, expand
-from hlsl_ls.builtins.tables import declarations, mathematics, objects, pipeline, rays, threads
+from hlsl_ls.builtins.tables import declarations, legacy, mathematics, objects, pipeline, rays, threads
 from hlsl_ls.builtins.tables.methods import METHODS
 
 Namespace = tuple[str, ...]
@@ -30,7 +30,7 @@ def _by_name(rows: Iterable[Row]) -> dict[str, list[Row]]:
 @cache
 def _function_rows() -> dict[Namespace, dict[str, list[Row]]]:
     return {
-        (): _by_name((*mathematics.ROWS, *threads.ROWS, *pipeline.ROWS, *rays.ROWS)),
+        (): _by_name((*mathematics.ROWS, *threads.ROWS, *pipeline.ROWS, *legacy.uncompiled_rows(), *rays.ROWS)),
         ("vk",): _by_name(pipeline.VULKAN_ROWS),
         ("dx",): _by_name(rays.DX_ROWS),
     }

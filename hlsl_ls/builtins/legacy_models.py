@@ -1,39 +1,34 @@
-"""What each of FXC's shader models lacks. A name that is not here is in all of them."""
+"""Which semantics and objects each of FXC's shader models has. An intrinsic's row says that in its column `fxc`."""
 
 from __future__ import annotations
 
 from typing import Final
 
+from hlsl_ls.builtins.meanings import Level
 from hlsl_ls.builtins.records import ObjectRecord, ShaderModel
 from hlsl_ls.builtins.semantics import Point
 from hlsl_ls.options.stages import Stage
 
+EVERY_MODEL: Final = (1, 0)
 # The profiles `2_a` and `2_b`.
 MODEL_2_X: Final = (2, 1)
 # A `*_level_9_*` profile is compiled for model 4 and for one of these too.
 MODEL_OF_FEATURE_LEVEL: Final = {(9, 1): (2, 0), (9, 3): MODEL_2_X}
-ALSO_AT_FEATURE_LEVEL_9: Final = ("SampleCmp", "SampleCmpLevelZero")
+# The first model that can choose a mip level in each way.
+FIRST_MODEL_OF_LEVEL: Final = {
+    Level.DERIVATIVES: EVERY_MODEL,
+    Level.BIAS: EVERY_MODEL,
+    Level.GRADIENTS: MODEL_2_X,
+    Level.GIVEN: (3, 0),
+}
 
 
 def _since(*groups: tuple[ShaderModel, str]) -> dict[str, ShaderModel]:
     return {name: model for model, names in groups for name in names.split()}
 
 
-# Functions and methods.
-FIRST_MODEL_OF_INTRINSIC: Final = _since(
-    (MODEL_2_X, "ddx ddy fwidth tex1Dgrad tex2Dgrad tex3Dgrad texCUBEgrad SampleGrad"),
-    ((3, 0), "tex1Dlod tex2Dlod tex3Dlod texCUBElod SampleLevel"),
-    ((4, 0), "asfloat asint asuint f16tof32 f32tof16 Load GetDimensions SampleCmp SampleCmpLevelZero"),
-    ((4, 0), "GetRenderTargetSampleCount GetRenderTargetSamplePosition"),
-    ((4, 1), "Gather CalculateLevelOfDetail CalculateLevelOfDetailUnclamped GetSamplePosition"),
-    ((5, 0), "GatherGreen GatherBlue GatherAlpha GatherCmp GatherCmpRed GatherCmpGreen GatherCmpBlue GatherCmpAlpha"),
-    ((5, 0), "ddx_coarse ddx_fine ddy_coarse ddy_fine asdouble fma IncrementCounter DecrementCounter"),
-    ((5, 0), "EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped CheckAccessFullyMapped"),
-    ((5, 0), "InterlockedAdd InterlockedAnd InterlockedOr InterlockedXor InterlockedMin InterlockedMax"),
-    ((5, 0), "InterlockedExchange InterlockedCompareExchange InterlockedCompareStore"),
-)
 FIRST_MODEL_OF_SYSTEM_VALUE: Final = _since(
-    ((1, 0), "SV_Position SV_Target SV_Depth"),
+    (EVERY_MODEL, "SV_Position SV_Target SV_Depth"),
     ((3, 0), "SV_IsFrontFace"),
     ((4, 1), "SV_SampleIndex SV_Coverage"),
     ((5, 0), "SV_DepthLessEqual SV_DepthGreaterEqual SV_GSInstanceID SV_StencilRef SV_InnerCoverage"),
@@ -66,4 +61,4 @@ def first_model_of_object(record: ObjectRecord, stage: Stage) -> ShaderModel:
     if record.name == "TextureCubeArray":
         return (4, 1)
     is_plain_texture = record.name in ("Texture1D", "Texture2D", "Texture3D", "TextureCube")
-    return (1, 0) if is_plain_texture or record.resource_class in ("", "Sampler") else (4, 0)
+    return EVERY_MODEL if is_plain_texture or record.resource_class in ("", "Sampler") else (4, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum, IntEnum, auto
+from enum import Enum, Flag, IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
 from hlsl_ls.builtins.flags import BarrierFlag, MemoryFlag
@@ -29,7 +29,7 @@ class Family(Enum):
     UNPACK = auto()  # The bytes have the sign of the result.
 
     # Lanes and threads
-    LANE_STATE = auto()  # Asks the hardware, not the other lanes.
+    LANE_STATE = auto()  # (LaneFact) Asks the hardware, not the other lanes.
     HELPER_LANE = auto()
     WAVE = auto()  # The target's operation on the arguments.
     WAVE_BALLOT = auto()
@@ -42,9 +42,7 @@ class Family(Enum):
     QUAD_VOTE = auto()  # (Reduction)
     FENCE = auto()  # (Fence)
     BARRIER = auto()  # Like a fence, but its arguments give the flags.
-    ATOMIC = (
-        auto()
-    )  # (Atomic) On `destination`, a buffer's `byteOffset`, or the `texel` of `s`. ReShade's gives a result.
+    ATOMIC = auto()  # (Atomic) On `destination`, a buffer's `byteOffset`, or the `texel` of ReShade's `s`.
 
     # Stages
     CLIP = auto()
@@ -104,7 +102,7 @@ class Family(Enum):
     POINTER_CAST = auto()
     POINTER_CONTENTS = auto()
 
-    NOT_COMPILED = auto()  # DXC declares it, and has no code for it.
+    NOT_COMPILED = auto()  # (Texturing, for a `tex*` function) DXC declares it, and has no code for it.
 
 
 class Formula(Enum):
@@ -195,6 +193,28 @@ class UnderSpirv(Enum):
     REFUSED = auto()
 
 
+class Demand(Enum):
+    """What a call must meet beyond the types of its arguments. `sema/expressions/intrinsic_rules.py` checks each."""
+
+    FILTERABLE_TEXELS = auto()  # Floats, or from shader model 6.7 on also integers.
+    FLOAT_TEXELS = auto()
+    RAW_TEXELS = auto()  # One unsigned integer each.
+    BARRIER_FLAGS = auto()
+    TRACKED_SHARING = auto()
+    PLAIN_STRUCTS = auto()  # With neither objects nor long vectors in them.
+    RELATED_POINTERS = auto()
+    NO_INTERPOLATION = auto()
+
+
+class Trait(Flag):
+    """What else Sema knows of a result."""
+
+    NONE = 0
+    CONSTANT = auto()  # On scalars it is a constant expression, for DXC too.
+    OFTEN_NEGATIVE = auto()  # Even where the arguments are not, which makes it a bad base for `pow`.
+    DROPS_FRACTION = auto()  # So a division of integers in its argument loses nothing.
+
+
 class Forms(NamedTuple):
     """A target's operation for each kind of number. It has none where the name is empty."""
 
@@ -235,6 +255,11 @@ class Reduction(Enum):
     AND = auto()
     OR = auto()
     XOR = auto()
+
+
+class LaneFact(Enum):
+    INDEX = auto()
+    COUNT = auto()
 
 
 class Lanes(Enum):
@@ -331,6 +356,6 @@ class Texturing(NamedTuple):
 
 
 Detail: TypeAlias = (
-    FloatClass | Clamp | Reduction | Lanes | Across | Fence | Atomic | Level | Channel | Limits | Step | Intersection
-    | Sharing | Texturing
+    FloatClass | Clamp | Reduction | LaneFact | Lanes | Across | Fence | Atomic | Level | Channel | Limits | Step
+    | Intersection | Sharing | Texturing
 )  # fmt: skip

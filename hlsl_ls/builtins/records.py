@@ -1,12 +1,27 @@
 """The records that describe intrinsics, methods, object types, built-in structs and constants."""
 
+from collections.abc import Callable
 from enum import Enum
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from hlsl_ls.builtins.meanings import CostClass, Detail, Effect, Family, Forms, Formula, Sharing, UnderSpirv, Uniformity
+from hlsl_ls.builtins.meanings import (
+    CostClass,
+    Demand,
+    Detail,
+    Effect,
+    Family,
+    Forms,
+    Formula,
+    Sharing,
+    Texturing,
+    Trait,
+    UnderSpirv,
+    Uniformity,
+)
 from hlsl_ls.builtins.resource_kinds import IMAGES, ResourceKind, TextureShape
 
 ShaderModel = tuple[int, int]
+Computation = Callable[..., Any]
 _Detail = TypeVar("_Detail")
 _ACROSS_THE_WAVE = (
     Family.WAVE, Family.WAVE_BALLOT, Family.WAVE_COUNT, Family.WAVE_MATCH, Family.WAVE_REDUCE, Family.WAVE_PREFIX
@@ -96,6 +111,12 @@ class Intrinsic(NamedTuple):
     glsl: Forms = Forms()  # or an instruction of GLSL.std.450,
     built_in: str = ""  # or the SPIR-V built-in variable that holds the result.
     under_spirv: UnderSpirv = UnderSpirv.COMPILED
+    fxc: ShaderModel | None = None  # The first of FXC's models that has it, if any does.
+    at_level_9: bool = False  # The `*_level_9_*` profiles have it, although the models behind them do not.
+    reshade: bool = False  # ReShade has it too.
+    demand: Demand | None = None
+    traits: Trait = Trait.NONE
+    compute: Computation | None = None  # One component of the result. FXC takes these in a constant expression.
 
     @property
     def foldable(self) -> bool:
@@ -105,6 +126,15 @@ class Intrinsic(NamedTuple):
     def spans_wave(self) -> bool:
         """Whether the result depends on which lanes of the whole wave are active."""
         return self.family in _ACROSS_THE_WAVE
+
+    @property
+    def texturing(self) -> Texturing | None:
+        """Of a `tex*` function, under any compiler."""
+        return self.detail if isinstance(self.detail, Texturing) else None
+
+    @property
+    def takes_ray_payload(self) -> bool:
+        return bool(self.parameters) and self.parameters[-1].name == "payload"
 
     def detail_as(self, kind: type[_Detail]) -> _Detail:
         """`Family` says which kind each family has."""

@@ -10,7 +10,8 @@ A row reads like a declaration: `T<N> refract(T<N> incident, T<N> normal, T rati
 
 A target's column is one operation, or the float, signed and unsigned ones, with `-` for one that it lacks. `Intrinsic`
 says what each column means. What LLVM has no name for is called `llvm.dx.` and its own words. Under `-spirv`, `spv`
-takes the place of `dx`, unless the row has `llvm_vulkan`.
+takes the place of `dx`, unless the row has `llvm_vulkan`. Neither FXC nor ReShade has a row whose `model` is after 6.0,
+or whose `fxc` is None.
 """
 
 from __future__ import annotations
@@ -20,8 +21,30 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypedDict, Unpack
 
 from hlsl_ls.builtins.elements import ELEMENTS
-from hlsl_ls.builtins.meanings import CostClass, Detail, Effect, Family, Forms, Formula, UnderSpirv, Uniformity
-from hlsl_ls.builtins.records import Direction, Form, Intrinsic, ObjectRecord, Parameter, Pattern, ShaderModel
+from hlsl_ls.builtins.legacy_models import EVERY_MODEL
+from hlsl_ls.builtins.meanings import (
+    CostClass,
+    Demand,
+    Detail,
+    Effect,
+    Family,
+    Forms,
+    Formula,
+    Trait,
+    UnderSpirv,
+    Uniformity,
+)
+from hlsl_ls.builtins.records import (
+    Computation,
+    Direction,
+    Form,
+    Intrinsic,
+    ObjectRecord,
+    Parameter,
+    Pattern,
+    ShaderModel,
+)
+from hlsl_ls.options.profiles import FIRST_DXIL_MODEL
 from hlsl_ls.options.stages import GROUPED_STAGES, Stage
 
 PIXEL = Stage.PIXEL.value
@@ -51,6 +74,12 @@ class Row(NamedTuple):
     glsl: str = ""
     built_in: str = ""
     under_spirv: UnderSpirv = UnderSpirv.COMPILED
+    fxc: ShaderModel | None = EVERY_MODEL
+    at_level_9: bool = False
+    reshade: bool = False
+    demand: Demand | None = None
+    traits: Trait = Trait.NONE
+    compute: Computation | None = None
 
     @property
     def name(self) -> str:
@@ -79,6 +108,12 @@ class Columns(TypedDict, total=False):
     glsl: str
     built_in: str
     under_spirv: UnderSpirv
+    fxc: ShaderModel | None
+    at_level_9: bool
+    reshade: bool
+    demand: Demand
+    traits: Trait
+    compute: Computation
 
 
 def shorthand(**usual: Unpack[Columns]) -> Shorthand:
@@ -160,6 +195,7 @@ def expand(row: Row, owner: ObjectRecord | None = None, namespace: tuple[str, ..
     texts = [text for text in tail.removesuffix(")").split(", ") if text not in ("", "...")]
     parameters = tuple(_parameter(text, row.over) for text in texts)
     llvm = row.llvm or _own_llvm_name(name, owner, namespace)
+    fxc = row.fxc if row.model <= FIRST_DXIL_MODEL else None
     for count in [index for index, text in enumerate(texts) if text.endswith("?")] + [len(texts)]:
         yield Intrinsic(
             name,
@@ -188,4 +224,10 @@ def expand(row: Row, owner: ObjectRecord | None = None, namespace: tuple[str, ..
             glsl=_forms(row.glsl),
             built_in=row.built_in,
             under_spirv=row.under_spirv,
+            fxc=fxc,
+            at_level_9=row.at_level_9,
+            reshade=row.reshade and fxc is not None,
+            demand=row.demand,
+            traits=row.traits,
+            compute=row.compute,
         )

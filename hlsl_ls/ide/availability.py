@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from hlsl_ls.builtins.overloads import overloads
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.dialects import dialect_of
@@ -27,6 +29,11 @@ def why_unavailable(intrinsic: Intrinsic, options: Options) -> str | None:
     if lack := intrinsic_lack(intrinsic, options.stage, options):
         return lack.reason
     return "requires -enable-16bit-types" if not options.native_16_bit and _is_16_bit(intrinsic) else None
+
+
+def first_available(signatures: Sequence[Intrinsic], options: Options) -> Intrinsic:
+    """The one to show for them all. Where the target has none, the first."""
+    return next((each for each in signatures if not why_unavailable(each, options)), signatures[0])
 
 
 def _is_16_bit(intrinsic: Intrinsic) -> bool:

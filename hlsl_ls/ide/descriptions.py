@@ -11,7 +11,7 @@ from hlsl_ls.builtins import overloads, semantics
 from hlsl_ls.builtins.attributes import AttributeRecord
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.ide import layouts, referents, spelling, vocabulary, vulkan
-from hlsl_ls.ide.availability import requirements, why_unavailable
+from hlsl_ls.ide.availability import first_available, requirements, why_unavailable
 from hlsl_ls.ide.comments import doc_comment, laid_out
 from hlsl_ls.ide.markup import Block, Code, Prose, Text
 from hlsl_ls.ide.referents import Referent
@@ -119,7 +119,7 @@ def _intrinsics(snapshot: Snapshot, named: referents.Named, signatures: Sequence
     listed = listed[:_MOST_OVERLOADS] or [str(overloads.generic(one)) for one in signatures]
     if len(generated) > len(listed):
         listed.append(f"// and {len(generated) - len(listed)} more")
-    return [*about_intrinsic(snapshot, signatures[0]), Code("\n".join(listed))]
+    return [*about_intrinsic(snapshot, first_available(signatures, snapshot.options)), Code("\n".join(listed))]
 
 
 def chosen_overload(call: tree.IntrinsicCall) -> spelling.Signature:

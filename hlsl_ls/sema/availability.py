@@ -7,7 +7,6 @@ from typing import Final, NamedTuple
 
 from hlsl_ls.builtins import legacy_models
 from hlsl_ls.builtins.records import Intrinsic, ShaderModel
-from hlsl_ls.builtins.tables.legacy import SAMPLINGS
 from hlsl_ls.diagnostics.entries import UNAVAILABLE_IN_SHADER_MODEL, UNAVAILABLE_IN_STAGE
 from hlsl_ls.diagnostics.rule import Rule
 from hlsl_ls.dialects import dialect_of
@@ -16,7 +15,6 @@ from hlsl_ls.options.stages import Stage
 
 # From here on, stages with thread groups have derivatives too.
 DERIVATIVES_IN_GROUPS: Final = (6, 6)
-_ANY_MODEL: Final = (1, 0)
 
 
 class Lack(NamedTuple):
@@ -28,11 +26,9 @@ class Lack(NamedTuple):
 
 def first_model(intrinsic: Intrinsic, options: Options) -> ShaderModel:
     """The first model that has it, under the compiler in force."""
-    if dialect_of(options).model_6_builtins:
+    if intrinsic.fxc is None or dialect_of(options).model_6_builtins:
         return intrinsic.model
-    if options.feature_level and intrinsic.name in legacy_models.ALSO_AT_FEATURE_LEVEL_9:
-        return _ANY_MODEL
-    return legacy_models.FIRST_MODEL_OF_INTRINSIC.get(intrinsic.name, _ANY_MODEL)
+    return legacy_models.EVERY_MODEL if options.feature_level and intrinsic.at_level_9 else intrinsic.fxc
 
 
 def model_lack(model: ShaderModel, options: Options, where: str = "") -> Lack | None:
@@ -58,7 +54,7 @@ def intrinsic_lack(intrinsic: Intrinsic, stage: Stage | None, options: Options) 
         return Lack(UNAVAILABLE_IN_STAGE, f"is unavailable in {stage.value} shaders, requires {either(stages)}")
     if intrinsic.derivative and stage is not Stage.PIXEL:
         return model_lack(DERIVATIVES_IN_GROUPS, options, f"in a {stage.value} shader ")
-    if intrinsic.name in SAMPLINGS and stage is Stage.VERTEX:
+    if intrinsic.texturing and stage is Stage.VERTEX:
         return model_lack((3, 0), options, "in a vertex shader ")
     return None
 

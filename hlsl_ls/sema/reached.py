@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from hlsl_ls.builtins.records import Category
-from hlsl_ls.builtins.tables.legacy import ONE, SAMPLINGS, TWO, Dimension
+from hlsl_ls.builtins.tables.legacy import DIMENSION_OF_KIND, ONE, TWO, Dimension
 from hlsl_ls.diagnostics import declarations as declaration_rules
 from hlsl_ls.diagnostics import dialects as rules
 from hlsl_ls.diagnostics.expressions import ATOMIC_ON_COPY, INDEX_OUT_OF_BOUNDS, NOT_ASSIGNABLE
@@ -137,10 +137,10 @@ class _Judge:
             yield _Problem(rules.UNAVAILABLE_BITWISE, node, f"'{node.operator}' needs shader model 4")
         elif isinstance(node, (tree.Assign, tree.Update)):
             yield from self._write(node)
-        elif isinstance(node, tree.IntrinsicCall) and node.intrinsic.name not in SAMPLINGS:
-            yield from self._atomic(node)
+        elif isinstance(node, tree.IntrinsicCall) and node.intrinsic.texturing:
+            yield from self._sampling(node, DIMENSION_OF_KIND[node.intrinsic.texturing.kind])
         elif isinstance(node, tree.IntrinsicCall):
-            yield from self._sampling(node)
+            yield from self._atomic(node)
         elif isinstance(node, tree.Switch):
             yield from _open_cases(node)
 
@@ -182,7 +182,7 @@ class _Judge:
             message = f"'{call.intrinsic.name}' needs groupshared memory or a UAV, but '{variable.name}' is a {kind}"
             yield _Problem(ATOMIC_ON_COPY, call.arguments[0], message)
 
-    def _sampling(self, call: tree.IntrinsicCall) -> Iterator[_Problem]:
+    def _sampling(self, call: tree.IntrinsicCall, dimension: Dimension) -> Iterator[_Problem]:
         name = call.intrinsic.name
         if self.context.dialect.vocabulary is Vocabulary.DXC:
             message = f"'{name}' needs FXC, not {self.context.dialect.name}; use the methods of a texture object"
@@ -193,7 +193,6 @@ class _Judge:
         # From model 4 on, an array of samplers gets one array of textures.
         sampler = call.arguments[0] if self.context.dialect.d3d9_target else _root(call.arguments[0])
         if isinstance(sampler, tree.Reference) and isinstance(types.innermost(sampler.type), ObjectType):
-            dimension = SAMPLINGS[name].dimension
             earlier = self.dimensions.setdefault(sampler.variable, dimension)
             if earlier is not dimension and {earlier, dimension} != {ONE, TWO}:
                 message = f"'{sampler.variable.name}' is used as a {earlier.noun} and as a {dimension.noun}"

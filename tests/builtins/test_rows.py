@@ -1,13 +1,17 @@
 """The columns that say what an intrinsic does agree with each other, and with the back end."""
 
+import ast
 import math
+from pathlib import Path
 
 import pytest
 
+import hlsl_ls
 from hlsl_ls.backends.dxil.operations.calls import Group, operations
 from hlsl_ls.builtins import catalog
-from hlsl_ls.builtins.meanings import CostClass, Effect, Family, Formula, Uniformity
+from hlsl_ls.builtins.meanings import CostClass, Demand, Effect, Family, Formula, Uniformity
 from hlsl_ls.builtins.records import Direction
+from hlsl_ls.sema.expressions.intrinsic_rules import RULES
 from hlsl_ls.sema.types import FLOAT, matrix_of, vector_of
 from hlsl_ls.shader import formulas
 from hlsl_ls.shader.formulas.geometry import sum_of_products
@@ -29,6 +33,38 @@ def test_only_what_dxc_does_not_compile_lacks_a_family():
 
 def test_each_formula_has_a_row():
     assert {record.formula for record in all_records()} == {None, *Formula}
+
+
+def test_each_demand_has_a_row_and_a_rule():
+    assert {record.demand for record in all_records()} - {None} == set(RULES) == set(Demand)
+
+
+def decisions_by_name(source):
+    """The lines that compare an intrinsic's name, look it up or take it apart."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Compare(left=left, comparators=others):
+                operands = [left, *others]
+            case (
+                ast.Subscript(slice=operand)
+                | ast.Match(subject=operand)
+                | ast.Attribute(value=operand)
+                | ast.Call(func=ast.Attribute(attr="get"), args=[operand, *_])
+            ):
+                operands = [operand]
+            case _:
+                continue
+        names = (each for each in operands if isinstance(each, ast.Attribute) and each.attr == "name")
+        if any(ast.unparse(name.value).endswith("intrinsic") for name in names):
+            yield node.lineno
+
+
+def test_no_code_decides_by_the_name_of_an_intrinsic():
+    assert list(decisions_by_name("call.intrinsic.name in A\nB[intrinsic.name]\nf'{intrinsic.name}'")) == [1, 2]
+    texts = {path: path.read_text(encoding="utf-8") for path in Path(hlsl_ls.__file__).parent.rglob("*.py")}
+    suspects = {path: text for path, text in texts.items() if "intrinsic.name" in text}
+    assert suspects
+    assert [f"{path}:{line}" for path, text in suspects.items() for line in decisions_by_name(text)] == []
 
 
 def test_arithmetic_has_an_operation_or_a_formula_for_each_target():

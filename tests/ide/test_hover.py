@@ -178,6 +178,12 @@ def test_offsets_are_shown_only_where_the_compiler_has_them(shown, profile, has_
     assert ("Offset 4" in shown("struct S { float a; float b$0; };", f"-T {profile}", broken=True)) == has_offsets
 
 
+@pytest.mark.parametrize("profile", ["cs_5_0", "cs_6_0"])
+def test_an_unfinished_call_is_available_if_one_overload_is(shown, profile):
+    text = shown("[numthreads(1, 1, 1)] void main() { Interlocked$0Add(); }", f"-T {profile}", broken=True)
+    assert f"Shader model {profile[3]}.0." in text and "Not available" not in text
+
+
 def test_doxygen_comments_are_laid_out(fixture):
     comment = (
         "/// @brief Mixes.\n/// @param a The *first*\n///   one.\n/// \\param[out] b The other.\n/// @return Both.\n"

@@ -1,9 +1,10 @@
-"""What FXC and ReShade declare and DXC does not: Direct3D 9's samplers, ReShade's objects, and their functions."""
+"""What FXC and ReShade compile and DXC does not: Direct3D 9's samplers, ReShade's objects, and their functions."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlsl_ls.builtins.meanings import Access, Channel, CostClass, Effect, Family, Texturing
+from hlsl_ls.builtins.legacy_models import EVERY_MODEL, FIRST_MODEL_OF_LEVEL
+from hlsl_ls.builtins.meanings import Access, Channel, CostClass, Effect, Family, Level, Texturing
 from hlsl_ls.builtins.records import Category, ObjectRecord, TemplateParameter
 from hlsl_ls.builtins.resource_kinds import ResourceKind
 from hlsl_ls.builtins.rows import QUADS, THREAD_GROUPS, Row
@@ -21,6 +22,10 @@ class Sampling(NamedTuple):
     access: Access
     channel: int = 0  # That of a gather.
 
+    @property
+    def texturing(self) -> Texturing:
+        return Texturing(ResourceKind[self.dimension.texture], self.access, Channel(self.channel))
+
 
 ONE = Dimension("Texture1D", 1, "one-dimensional texture")
 TWO = Dimension("Texture2D", 2, "two-dimensional texture")
@@ -28,6 +33,7 @@ THREE = Dimension("Texture3D", 3, "volume texture")
 CUBE = Dimension("TextureCube", 3, "cube map")
 
 SAMPLER_DIMENSIONS = {"sampler1D": ONE, "sampler2D": TWO, "sampler3D": THREE, "samplerCUBE": CUBE}
+DIMENSION_OF_KIND = {ResourceKind[dimension.texture]: dimension for dimension in SAMPLER_DIMENSIONS.values()}
 STORAGE_DIMENSIONS = {"storage1D": ONE, "storage2D": TWO, "storage3D": THREE}
 
 SAMPLINGS = {
@@ -69,6 +75,10 @@ SAMPLINGS = {
 _SAMPLER_OF = {dimension: name for name, dimension in SAMPLER_DIMENSIONS.items()}
 _STORAGE_OF = {dimension: name for name, dimension in STORAGE_DIMENSIONS.items()}
 _TEXEL = (TemplateParameter("T", default="float4"),)
+_FIRST_MODELS = {
+    Access.GRADIENT: FIRST_MODEL_OF_LEVEL[Level.GRADIENTS],
+    Access.LEVEL: FIRST_MODEL_OF_LEVEL[Level.GIVEN],
+}
 _DOCS = {
     Access.SAMPLE: "Filters the {} at the mip level that derivatives choose.",
     Access.GRADIENT: "Filters the {} with the given gradients.",
@@ -82,19 +92,15 @@ _DOCS = {
 }
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def _vector(scalar: str, dimension: Dimension) -> str:
     return scalar if dimension.coordinates == 1 else f"{scalar}{dimension.coordinates}"
 
 
 def _row(result: str, name: str, parameters: str, sampling: Sampling) -> Row:
     row = Row(f"{result} {name}({parameters})", _DOCS[sampling.access].format(sampling.dimension.noun))
-    how = Texturing(ResourceKind[sampling.dimension.texture], sampling.access, Channel(sampling.channel))
     effect = Effect.WRITES if sampling.access is Access.STORE else Effect.READS
-    row = row._replace(family=Family.LEGACY_ACCESS, detail=how, effect=effect, cost=CostClass.TEXTURE)
+    row = row._replace(family=Family.LEGACY_ACCESS, detail=sampling.texturing, effect=effect, cost=CostClass.TEXTURE)
+    row = row._replace(fxc=_FIRST_MODELS.get(sampling.access, EVERY_MODEL))
     if sampling.access in (Access.SAMPLE, Access.BIAS, Access.PROJECT):
         return row._replace(stages=QUADS, derivative=True)
     return row
@@ -115,6 +121,21 @@ def direct3d_9_rows() -> Iterator[Row]:
             yield _row("float4", name, f"{sampler}, {_gradients(dimension)}", Sampling(dimension, Access.GRADIENT))
         elif access in (Access.LEVEL, Access.BIAS, Access.PROJECT):
             yield _row("float4", name, f"{sampler}, float4 location", sampling)
+
+
+def uncompiled_rows() -> Iterator[Row]:
+    """Direct3D 9's functions as DXC declares them."""
+    doc = "Direct3D 9 sampling, which DXC does not compile: use the methods of a texture object."
+    for name, sampling in SAMPLINGS.items():
+        size = sampling.dimension.coordinates
+        gradients = f"T{size} location, T{size} ddx, T{size} ddy"
+        forms = {
+            Access.SAMPLE: (f"{_vector('T', sampling.dimension)} location", gradients),
+            Access.GRADIENT: (gradients,),
+            **dict.fromkeys((Access.LEVEL, Access.BIAS, Access.PROJECT), ("T4 location",)),
+        }
+        for parameters in forms.get(sampling.access, ()):
+            yield Row(f"float4 {name}(SamplerState s, {parameters})", doc, "float_like", detail=sampling.texturing)
 
 
 FXC_ROWS = (
@@ -174,7 +195,7 @@ RESHADE_ATOMICS = {
 
 def _twin(name: str) -> Row:
     """The last row of that name, which for an atomic operation is the one of 32-bit integers."""
-    return [row for row in threads.ROWS if row.name == name][-1]
+    return [row for row in threads.ROWS if row.name == name][-1]._replace(fxc=EVERY_MODEL)
 
 
 def reshade_rows() -> Iterator[Row]:
@@ -238,21 +259,19 @@ RESHADE_SYNONYMS = {
     "storage": "storage2D",
 }
 
-# The functions that ReShade has in common with Direct3D.
-RESHADE_STANDARD_FUNCTIONS = _words(
-    "abs acos all any asfloat asin asint asuint atan atan2 ceil clamp cos cosh countbits cross ddx ddx_coarse ddx_fine "
-    "ddy ddy_coarse ddy_fine degrees determinant distance dot exp exp2 f16tof32 f32tof16 faceforward firstbithigh "
-    "firstbitlow floor frac frexp fwidth isinf isnan ldexp length lerp log log10 log2 mad max min modf mul normalize "
-    "pow radians rcp reflect refract reversebits round rsqrt saturate sign sin sincos sinh smoothstep sqrt step tan "
-    "tanh transpose trunc"
+FXC_SCALARS = frozenset(
+    (
+        "bool",
+        "int",
+        "uint",
+        "dword",
+        "half",
+        "float",
+        "double",
+        "min10float",
+        "min16float",
+        "min12int",
+        "min16int",
+        "min16uint",
+    )
 )
-# Rows of model 6.0 that came with DXC. Those of any later model did too.
-DXC_FUNCTIONS = _words(
-    "and or select isnormal asfloat16 asint16 asuint16 IsHelperLane InterlockedCompareStoreFloatBitwise "
-    "InterlockedCompareExchangeFloatBitwise InterlockedExchangeFloat WaveIsFirstLane WaveGetLaneIndex WaveGetLaneCount "
-    "WaveActiveAnyTrue WaveActiveAllTrue WaveActiveAllEqual WaveActiveBallot WaveActiveCountBits WavePrefixCountBits "
-    "WaveReadLaneAt WaveReadLaneFirst WaveActiveSum WaveActiveProduct WaveActiveMin WaveActiveMax WaveActiveBitAnd "
-    "WaveActiveBitOr WaveActiveBitXor WavePrefixSum WavePrefixProduct QuadReadLaneAt QuadReadAcrossX QuadReadAcrossY "
-    "QuadReadAcrossDiagonal QuadAny QuadAll"
-)
-FXC_SCALARS = _words("bool int uint dword half float double min10float min16float min12int min16int min16uint")

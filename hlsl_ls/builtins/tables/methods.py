@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from hlsl_ls.builtins.meanings import CostClass, Effect, Family, Sharing, Step, Uniformity
+from hlsl_ls.builtins.meanings import CostClass, Demand, Effect, Family, Sharing, Step, Uniformity
 from hlsl_ls.builtins.records import Category, ObjectRecord
 from hlsl_ls.builtins.rows import PIXEL, Row, shorthand
 from hlsl_ls.builtins.tables import rays, textures, threads
@@ -15,8 +15,9 @@ _size = shorthand(
     dxil="GetDimensions",
     llvm="llvm.dx.resource.getdimensions.x",
     spirv="OpArrayLength",
+    fxc=(4, 0),
 )
-_load = shorthand(effect=Effect.READS, cost=CostClass.MEMORY)
+_load = shorthand(effect=Effect.READS, cost=CostClass.MEMORY, fxc=(4, 0))
 _store = shorthand(family=Family.BYTES_STORE, cost=CostClass.MEMORY)
 _counting = shorthand(uniformity=Uniformity.LANE, cost=CostClass.MEMORY, dxil="BufferUpdateCounter")
 _strip = shorthand(stages="geometry")
@@ -64,7 +65,12 @@ def _structured_buffer(record: ObjectRecord) -> Iterator[Row]:
                 ("uint DecrementCounter()", "Takes 1 from the hidden counter, and gives its new value.", Step.DOWN),
             ):
                 yield _counting(
-                    signature, doc, family=Family.COUNTER, detail=step, llvm="llvm.dx.resource.updatecounter"
+                    signature,
+                    doc,
+                    family=Family.COUNTER,
+                    detail=step,
+                    llvm="llvm.dx.resource.updatecounter",
+                    fxc=(5, 0),
                 )
 
 
@@ -93,7 +99,9 @@ def _node_records(record: ObjectRecord) -> Iterator[Row]:
         yield _node("uint Count()", doc, effect=Effect.ASKS, cost=CostClass.FREE, dxil="GetInputRecordCount")
     elif record.writable and record.sharing is Sharing.DISPATCH:
         doc = "True in the last group of the grid to finish with the record."
-        yield _node("bool FinishedCrossGroupSharing()", doc, dxil="FinishedCrossGroupSharing")
+        yield _node(
+            "bool FinishedCrossGroupSharing()", doc, dxil="FinishedCrossGroupSharing", demand=Demand.TRACKED_SHARING
+        )
 
 
 def _node_output(record: ObjectRecord) -> Iterator[Row]:

@@ -1,21 +1,36 @@
-"""Functions that belong to a pipeline stage or to resources, those of Vulkan, and those left from older compilers."""
+"""Functions that belong to a pipeline stage or to resources, and those of Vulkan."""
 
 from collections.abc import Iterator
 from typing import Unpack
 
-from hlsl_ls.builtins.meanings import CostClass, Effect, Family, Formula, Reduction, UnderSpirv, Uniformity
+from hlsl_ls.builtins.legacy_models import MODEL_2_X
+from hlsl_ls.builtins.meanings import CostClass, Demand, Effect, Family, Formula, Reduction, UnderSpirv, Uniformity
 from hlsl_ls.builtins.rows import PIXEL, QUADS, Columns, Row, shorthand
 
 _stage = shorthand(family=Family.STAGE, effect=Effect.ASKS, cost=CostClass.FREE)
 _evaluation = shorthand(
-    family=Family.EVALUATE_INPUT, over="numeric", effect=Effect.ASKS, uniformity=Uniformity.LANE, stages=PIXEL
+    family=Family.EVALUATE_INPUT,
+    over="numeric",
+    effect=Effect.ASKS,
+    uniformity=Uniformity.LANE,
+    stages=PIXEL,
+    fxc=(5, 0),
 )
+_differencing = shorthand(
+    family=Family.ARITHMETIC,
+    over="float_like",
+    effect=Effect.ASKS,
+    stages=QUADS,
+    derivative=True,
+    fxc=(5, 0),
+    reshade=True,
+)
+_casting = shorthand(effect=Effect.ASKS, cost=CostClass.FREE, spirv="OpBitcast", demand=Demand.RELATED_POINTERS)
 _factors = shorthand(family=Family.TESSELLATION, effect=Effect.ASKS, stages="hull", under_spirv=UnderSpirv.REFUSED)
 
 
 def _derivative(name: str, doc: str, **columns: Unpack[Columns]) -> Row:
-    row = Row(f"T<> {name}(T<> x)", doc, **columns)
-    return row._replace(over="float_like", family=Family.ARITHMETIC, effect=Effect.ASKS, stages=QUADS, derivative=True)
+    return _differencing(f"T<> {name}(T<> x)", doc, **columns)
 
 
 def _tessellation(name: str, edges: int, scales: int, insides: int) -> Iterator[Row]:
@@ -32,25 +47,11 @@ def _tessellation(name: str, edges: int, scales: int, insides: int) -> Iterator[
         )
 
 
-def _legacy_sampling(shape: str, size: int) -> Iterator[Row]:
-    doc = "Direct3D 9 sampling, which DXC does not compile: use the methods of a texture object."
-    gradients = f"T{size} location, T{size} ddx, T{size} ddy"
-    for suffix, parameters in (
-        ("", f"T{size} location" if size > 1 else "T location"),
-        ("", gradients),
-        ("grad", gradients),
-        ("bias", "T4 location"),
-        ("lod", "T4 location"),
-        ("proj", "T4 location"),
-    ):
-        yield Row(f"float4 tex{shape}{suffix}(SamplerState s, {parameters})", doc, "float_like")
-
-
 # fmt: off
 ROWS = (
-    _derivative("ddx", "How x changes to the next pixel on the right; the coarse form.",
+    _derivative("ddx", "How x changes to the next pixel on the right; the coarse form.", fxc=MODEL_2_X,
                 dxil="DerivCoarseX", llvm="llvm.dx.ddx.coarse", llvm_vulkan="llvm.spv.ddx", spirv="OpDPdx"),
-    _derivative("ddy", "How x changes to the next pixel down; the coarse form.",
+    _derivative("ddy", "How x changes to the next pixel down; the coarse form.", fxc=MODEL_2_X,
                 dxil="DerivCoarseY", llvm="llvm.dx.ddy.coarse", llvm_vulkan="llvm.spv.ddy", spirv="OpDPdy"),
     _derivative("ddx_coarse", "The horizontal change of x, computed once for each quad.",
                 uniformity=Uniformity.QUAD_OR_ARGUMENTS,
@@ -62,7 +63,7 @@ ROWS = (
                 dxil="DerivFineX", llvm="llvm.dx.ddx.fine", spirv="OpDPdxFine"),
     _derivative("ddy_fine", "The vertical change of x, computed for each column of the quad.",
                 dxil="DerivFineY", llvm="llvm.dx.ddy.fine", spirv="OpDPdyFine"),
-    _derivative("fwidth", "abs(ddx(x)) + abs(ddy(x)): how much x changes across a pixel.",
+    _derivative("fwidth", "abs(ddx(x)) + abs(ddy(x)): how much x changes across a pixel.", fxc=MODEL_2_X,
                 formula=Formula.FWIDTH, llvm="-", llvm_vulkan="llvm.spv.fwidth", spirv="OpFwidth"),
     Row("void clip(float<> x)", "Discards the pixel if any component is negative.", stages=PIXEL,
         family=Family.CLIP, effect=Effect.DISCARDS, llvm="llvm.dx.discard"),
@@ -75,11 +76,12 @@ ROWS = (
                 "Interpolates an input at an offset in 1/16 pixel.", dxil="EvalSnapped", glsl="InterpolateAtOffset"),
     _evaluation("T<> GetAttributeAtVertex(T<> input, uint vertex)",
                 "The value of a `nointerpolation` input at one vertex of the primitive.", model=(6, 1),
-                uniformity=Uniformity.ARGUMENTS, cost=CostClass.FREE, dxil="AttributeAtVertex"),
+                uniformity=Uniformity.ARGUMENTS, cost=CostClass.FREE, dxil="AttributeAtVertex",
+                demand=Demand.NO_INTERPOLATION),
     _stage("uint GetRenderTargetSampleCount()", "The number of samples in a pixel.", stages=PIXEL,
-           dxil="RenderTargetGetSampleCount", under_spirv=UnderSpirv.REFUSED),
+           dxil="RenderTargetGetSampleCount", under_spirv=UnderSpirv.REFUSED, fxc=(4, 0)),
     _stage("float2 GetRenderTargetSamplePosition(int index)", "Where a sample lies, from the centre of the pixel.",
-           stages=PIXEL, dxil="RenderTargetGetSamplePosition", under_spirv=UnderSpirv.REFUSED),
+           stages=PIXEL, dxil="RenderTargetGetSamplePosition", under_spirv=UnderSpirv.REFUSED, fxc=(4, 0)),
     *_tessellation("Process2DQuadTessFactors", 4, 2, 2),
     *_tessellation("ProcessQuadTessFactors", 4, 1, 2),
     *_tessellation("ProcessTriTessFactors", 3, 1, 1),
@@ -91,13 +93,13 @@ ROWS = (
            convergent=True, effect=Effect.WRITES, dxil="SetMeshOutputCounts", spirv="OpSetMeshOutputsEXT"),
     Row("void DispatchMesh(uint groupsX, uint groupsY, uint groupsZ, struct meshPayload)",
         "Launches a grid of mesh shader groups, and hands each the payload.", model=(6, 5), stages="amplification",
-        convergent=True, family=Family.DISPATCH_MESH, cost=CostClass.MEMORY,
+        convergent=True, family=Family.DISPATCH_MESH, cost=CostClass.MEMORY, demand=Demand.PLAIN_STRUCTS,
         dxil="DispatchMesh", spirv="OpEmitMeshTasksEXT"),
     _stage("uint GetRemainingRecursionLevels()", "How many more times this node may output to itself.", model=(6, 8),
            stages="node", dxil="GetRemainingRecursionLevels"),
     Row("bool CheckAccessFullyMapped(uint_only status)",
         "Whether the access that gave this status touched only mapped tiles.",
-        family=Family.CHECK_MAPPED, effect=Effect.ASKS, spirv="OpImageSparseTexelsResident"),
+        family=Family.CHECK_MAPPED, effect=Effect.ASKS, spirv="OpImageSparseTexelsResident", fxc=(5, 0)),
     Row("T<> NonUniformResourceIndex(T<> index)", "Marks a resource index that may differ between lanes.", "any",
         family=Family.NON_UNIFORM, effect=Effect.ASKS, cost=CostClass.FREE, llvm="llvm.dx.resource.nonuniformindex"),
     Row("void printf(string format, ...)", "Writes a message to the debug output; only when targeting SPIR-V.",
@@ -105,10 +107,6 @@ ROWS = (
     Row("void abort()", "Ends the draw or dispatch in FXC's debug builds; DXC does not compile it.",
         under_spirv=UnderSpirv.REFUSED),
     Row("void source_mark()", "Marks a source line for FXC's debugger; DXC does not compile it."),
-    *_legacy_sampling("1D", 1),
-    *_legacy_sampling("2D", 2),
-    *_legacy_sampling("3D", 3),
-    *_legacy_sampling("CUBE", 3),
 )
 
 VULKAN_ROWS = (
@@ -122,9 +120,9 @@ VULKAN_ROWS = (
         family=Family.EXECUTION_MODE, cost=CostClass.FREE, spirv="OpExecutionMode"),
     Row("void ext_execution_mode_id(uint mode, ...)", "Adds an execution mode with constant operands to the entry.",
         family=Family.EXECUTION_MODE, cost=CostClass.FREE, spirv="OpExecutionModeId"),
-    Row("vk::BufferPointer static_pointer_cast(vk::BufferPointer pointer)", "Converts a pointer to one to its base.",
-        family=Family.POINTER_UPCAST, effect=Effect.ASKS, cost=CostClass.FREE, spirv="OpBitcast"),
-    Row("vk::BufferPointer reinterpret_pointer_cast(vk::BufferPointer pointer)", "The same address, as another type.",
-        family=Family.POINTER_CAST, effect=Effect.ASKS, cost=CostClass.FREE, spirv="OpBitcast"),
+    _casting("vk::BufferPointer static_pointer_cast(vk::BufferPointer pointer)",
+             "Converts a pointer to one to its base.", family=Family.POINTER_UPCAST),
+    _casting("vk::BufferPointer reinterpret_pointer_cast(vk::BufferPointer pointer)",
+             "The same address, as another type.", family=Family.POINTER_CAST),
 )
 # fmt: on

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Unpack
 
-from hlsl_ls.builtins.meanings import CostClass, Effect, Family, Intersection, UnderSpirv, Uniformity
+from hlsl_ls.builtins.meanings import CostClass, Demand, Effect, Family, Intersection, UnderSpirv, Uniformity
 from hlsl_ls.builtins.rows import Columns, Row, shorthand
 
 _HIT = "intersection anyhit closesthit"
@@ -98,12 +98,12 @@ def _facts_of_stages(facts: tuple[_Fact, ...], stages: str) -> Iterator[Row]:
 # fmt: off
 ROWS = (
     _call(f"void TraceRay({_TRACE})", "Sends a ray into the scene, and runs its hit or miss shaders.", stages=_TRACERS,
-          family=Family.TRACE_RAY, dxil="TraceRay", spirv="OpTraceRayKHR"),
+          family=Family.TRACE_RAY, dxil="TraceRay", spirv="OpTraceRayKHR", demand=Demand.PLAIN_STRUCTS),
     _call("bool ReportHit(float distance, uint hitKind, struct attributes)",
           "Offers an intersection, and tells whether it was accepted.", stages="intersection",
-          dxil="ReportHit", spirv="OpReportIntersectionKHR"),
+          dxil="ReportHit", spirv="OpReportIntersectionKHR", demand=Demand.PLAIN_STRUCTS),
     _call("void CallShader(uint index, inout struct parameter)", "Runs a callable shader of the shader table.",
-          stages=f"{_TRACERS} callable", dxil="CallShader", spirv="OpExecuteCallableKHR"),
+          stages=f"{_TRACERS} callable", dxil="CallShader", spirv="OpExecuteCallableKHR", demand=Demand.PLAIN_STRUCTS),
     _call("void IgnoreHit()", "Rejects this hit and ends the shader; the search goes on.", stages="anyhit",
           effect=Effect.ENDS, cost=CostClass.FREE, dxil="IgnoreHit", spirv="OpIgnoreIntersectionKHR"),
     _call("void AcceptHitAndEndSearch()", "Commits this hit, and ends both the shader and the search.", stages="anyhit",
@@ -190,7 +190,8 @@ def hit_object_methods() -> Iterator[Row]:
                     dxil="HitObject_FromRayQueryWithAttrs"),
         _hit_object(f"static dx::HitObject TraceRay({_TRACE})",
                     "Traces a ray without running its closest hit or miss shader.", family=Family.TRACE_RAY,
-                    effect=Effect.WRITES, uniformity=Uniformity.LANE, cost=CostClass.RAY, dxil="HitObject_TraceRay"),
+                    effect=Effect.WRITES, uniformity=Uniformity.LANE, cost=CostClass.RAY, dxil="HitObject_TraceRay",
+                    demand=Demand.PLAIN_STRUCTS),
         _hit_object("static void Invoke(dx::HitObject hit, inout struct payload)",
                     "Runs the closest hit or miss shader.", family=Family.RAY_CALL,
                     effect=Effect.WRITES, uniformity=Uniformity.LANE, cost=CostClass.RAY, dxil="HitObject_Invoke"),
@@ -204,7 +205,7 @@ def hit_object_methods() -> Iterator[Row]:
         _hit_object("void SetShaderTableIndex(uint index)", "Chooses the shader record that `Invoke` will run.",
                     family=Family.HIT_OBJECT_UPDATE, effect=Effect.WRITES, dxil="HitObject_SetShaderTableIndex"),
         _hit_object("void GetAttributes(out struct attributes)", "Copies out the attributes of the intersection.",
-                    dxil="HitObject_Attributes"),
+                    dxil="HitObject_Attributes", demand=Demand.PLAIN_STRUCTS),
         _hit_object("uint LoadLocalRootTableConstant(uint byteOffset)", "Reads a constant of the shader record.",
                     effect=Effect.READS, cost=CostClass.MEMORY, dxil="HitObject_LoadLocalRootTableConstant"),
     )

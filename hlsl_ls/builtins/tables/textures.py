@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Unpack
 
-from hlsl_ls.builtins.meanings import Channel, CostClass, Effect, Family, Level, Limits, UnderSpirv
+from hlsl_ls.builtins.legacy_models import FIRST_MODEL_OF_LEVEL
+from hlsl_ls.builtins.meanings import Channel, CostClass, Demand, Effect, Family, Level, Limits, UnderSpirv
 from hlsl_ls.builtins.records import ObjectRecord, ShaderModel
 from hlsl_ls.builtins.resource_kinds import FEEDBACK, TEXTURES, Dimension, ResourceKind, TextureShape
 from hlsl_ls.builtins.rows import PIXEL, QUADS, Columns, Row, shorthand
 
 STATUS = "out uint_only status?"
 
-_texture = shorthand(effect=Effect.READS, cost=CostClass.TEXTURE)
+_texture = shorthand(effect=Effect.READS, cost=CostClass.TEXTURE, fxc=(4, 0))
 
 
 class _Filter(NamedTuple):
@@ -91,6 +92,12 @@ class _Sampling:
         result, head = ("float_like", self.comparing) if compares else ("element", self.plain)
         parameters = [*head, *_level_parameters(level, self.shape, self.offset), STATUS]
         row = _method(result, name, parameters, doc, family=Family.SAMPLE, detail=level, dxil=name)
+        if compares:
+            # DXC looks at the texels of the two that came with model 6.8 only in its validator.
+            demand = None if level in (Level.BIAS, Level.GRADIENTS) else Demand.FLOAT_TEXELS
+            row = row._replace(at_level_9=True, demand=demand)
+        else:
+            row = row._replace(fxc=FIRST_MODEL_OF_LEVEL[level], demand=Demand.FILTERABLE_TEXELS)
         if level in _IMPLICIT:
             spirv = "OpImageSampleDrefImplicitLod" if compares else "OpImageSampleImplicitLod"
             return row._replace(stages=QUADS, derivative=True, spirv=spirv)
@@ -111,7 +118,7 @@ class _Sampling:
         ):
             doc = f"The mip level that `Sample` would choose, {words} the levels that exist."
             parameters = [self.any_sampler, f"float{self.shape.axes} location"]
-            row = _method("float", name, parameters, doc, dxil="CalculateLOD", spirv="OpImageQueryLod")
+            row = _method("float", name, parameters, doc, dxil="CalculateLOD", spirv="OpImageQueryLod", fxc=(4, 1))
             yield row._replace(family=Family.LEVEL_OF_DETAIL, detail=limits, stages=QUADS, derivative=True)
 
     def _gather(self, name: str, channel: Channel, compares: bool, offsets: list[str], texels: str) -> Row:
@@ -122,7 +129,8 @@ class _Sampling:
         row = _method("E4", name, [*head, *offsets, STATUS], doc, dxil=dxil, spirv=spirv)
         if compares and channel is not Channel.RED:
             row = row._replace(under_spirv=UnderSpirv.REFUSED)
-        return row._replace(family=Family.GATHER, detail=channel)
+        is_plain = channel is Channel.RED and not compares
+        return row._replace(family=Family.GATHER, detail=channel, fxc=(4, 1) if is_plain else (5, 0))
 
     def gathers(self) -> Iterator[Row]:
         four_offsets = [f"int2 offset{index}" for index in range(1, 5)]
@@ -136,7 +144,9 @@ class _Sampling:
                     yield self._gather(name, channel, compares, four_offsets, apart)
         if self.gathers_raw:
             doc = f"Reads the unconverted bits of {blended}."
-            row = _method("E4", "GatherRaw", [*self.plain, self.offset, STATUS], doc, model=(6, 7))
+            row = _method(
+                "E4", "GatherRaw", [*self.plain, self.offset, STATUS], doc, model=(6, 7), demand=Demand.RAW_TEXELS
+            )
             yield row._replace(family=Family.GATHER_RAW, dxil="TextureGatherRaw", under_spirv=UnderSpirv.REFUSED)
 
 
@@ -151,7 +161,9 @@ def _loads(record: ObjectRecord, has_mips: bool) -> Iterator[Row]:
     yield _method("element", "Load", [*location, offset, STATUS], doc, family=Family.TEXTURE_LOAD, spirv=spirv)
     if shape.multisampled:
         row = _texture("float_like2 GetSamplePosition(int index)", "Where a sample lies, from the centre of the texel.")
-        yield row._replace(family=Family.SAMPLE_POSITION, effect=Effect.ASKS, dxil="Texture2DMSGetSamplePosition")
+        yield row._replace(
+            family=Family.SAMPLE_POSITION, effect=Effect.ASKS, dxil="Texture2DMSGetSamplePosition", fxc=(4, 1)
+        )
 
 
 def texture_methods(record: ObjectRecord) -> Iterator[Row]:

@@ -8,9 +8,11 @@ from hlsl_ls.builtins.meanings import (
     Across,
     Atomic,
     CostClass,
+    Demand,
     Effect,
     Family,
     Fence,
+    LaneFact,
     Lanes,
     Reduction,
     UnderSpirv,
@@ -25,12 +27,22 @@ _wave = shorthand(
     uniformity=Uniformity.LANE,
     cost=CostClass.WAVE,
     convergent=True,
+    fxc=None,
 )
-_quad = shorthand(over="numeric", effect=Effect.ASKS, cost=CostClass.WAVE, convergent=True, stages=QUADS)
-_lane = shorthand(family=Family.LANE_STATE, effect=Effect.ASKS, cost=CostClass.FREE)
+_quad = shorthand(over="numeric", effect=Effect.ASKS, cost=CostClass.WAVE, convergent=True, stages=QUADS, fxc=None)
+_lane = shorthand(family=Family.LANE_STATE, effect=Effect.ASKS, cost=CostClass.FREE, fxc=None)
 _fence = shorthand(family=Family.FENCE, cost=CostClass.MEMORY, convergent=True, stages=THREAD_GROUPS, dxil="Barrier")
-_barrier = shorthand(family=Family.BARRIER, cost=CostClass.MEMORY, convergent=True, model=(6, 8), checked_early=True)
-_atomic = shorthand(family=Family.ATOMIC, uniformity=Uniformity.LANE, cost=CostClass.MEMORY, dxil="AtomicBinOp")
+_barrier = shorthand(
+    family=Family.BARRIER,
+    cost=CostClass.MEMORY,
+    convergent=True,
+    model=(6, 8),
+    checked_early=True,
+    demand=Demand.BARRIER_FLAGS,
+)
+_atomic = shorthand(
+    family=Family.ATOMIC, uniformity=Uniformity.LANE, cost=CostClass.MEMORY, dxil="AtomicBinOp", fxc=(5, 0)
+)
 
 _AGREED = Uniformity.WAVE_OR_ARGUMENTS
 # For each reduction: what it gives, and SPIR-V's operations.
@@ -141,10 +153,10 @@ def integer_atomics(destination: str, bits: int, original: str, suffix: str = ""
 def float_atomics(destination: str, suffix: str = "") -> Iterator[Row]:
     compared = f"{destination}, float compare, float value"
     row = _exchange(f"void InterlockedExchange{suffix}({destination}, float value, out float original)")
-    yield row._replace(under_spirv=UnderSpirv.REFUSED) if suffix else row
+    yield row._replace(under_spirv=UnderSpirv.REFUSED, fxc=None) if suffix else row
     store, exchange = "InterlockedCompareStoreFloatBitwise", "InterlockedCompareExchangeFloatBitwise"
     for row in _comparisons(store, exchange, compared, "float"):
-        yield row._replace(under_spirv=UnderSpirv.REFUSED)
+        yield row._replace(under_spirv=UnderSpirv.REFUSED, fxc=None)
 
 
 # fmt: off
@@ -152,9 +164,9 @@ ROWS = (
     _wave("bool WaveIsFirstLane()", "Whether this is the lowest active lane.",
           dxil="WaveIsFirstLane", llvm="llvm.dx.wave.is.first.lane", spirv="OpGroupNonUniformElect"),
     _lane("uint WaveGetLaneIndex()", "The index of this lane in its wave.", uniformity=Uniformity.LANE,
-          dxil="WaveGetLaneIndex", llvm="llvm.dx.wave.getlaneindex",
+          detail=LaneFact.INDEX, dxil="WaveGetLaneIndex", llvm="llvm.dx.wave.getlaneindex",
           llvm_vulkan="llvm.spv.subgroup.local.invocation.id", built_in="SubgroupLocalInvocationId"),
-    _lane("uint WaveGetLaneCount()", "The number of lanes in a wave, active or not.",
+    _lane("uint WaveGetLaneCount()", "The number of lanes in a wave, active or not.", detail=LaneFact.COUNT,
           dxil="WaveGetLaneCount", llvm="llvm.dx.wave.get.lane.count", built_in="SubgroupSize"),
     _wave("bool WaveActiveAnyTrue(bool condition)", "Whether it holds in some active lane.", uniformity=_AGREED,
           dxil="WaveAnyTrue", llvm="llvm.dx.wave.any", spirv="OpGroupNonUniformAny"),

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Final
 
-from hlsl_ls.builtins.meanings import Family, Formula
+from hlsl_ls.builtins.meanings import Family, Formula, LaneFact
 from hlsl_ls.hazards.folding import OPERATORS
 from hlsl_ls.hazards.group.threads import ASSUMED_WAVE_SIZE, Known, apply, blend, system_value
 from hlsl_ls.hazards.paths import Path, Step, steps_to
@@ -21,16 +21,12 @@ Leaves = tuple[Known, ...] | None
 # The integers in a variable, by the steps to them.
 Contents = dict[tuple[Step, ...], Leaves]
 
-# By the row's formula, or else by its instruction in GLSL.std.450.
-_FUNCTIONS: Final[dict[object, Callable[..., int]]] = {
-    Formula.ABS: abs,
+# For the rows that have no `compute`.
+_FORMULAS: Final[dict[Formula | None, Callable[..., int]]] = {
     Formula.AND: operator.and_,
     Formula.OR: operator.or_,
-    Formula.CLAMP: lambda x, low, high: min(max(x, low), high),
     Formula.MAD: lambda a, b, c: a * b + c,
     Formula.SELECT: lambda condition, a, b: a if condition else b,
-    "SMin": min,
-    "SMax": max,
 }
 _REDUCTIONS: Final[dict[object, Callable[..., int]]] = {
     Formula.ALL: lambda *leaves: all(leaves),
@@ -119,7 +115,7 @@ class Values:
         condition = self.of(operands[0])
         if condition and len(condition) == 1 and isinstance(condition[0], int):
             return self.of(operands[1] if condition[0] else operands[2])
-        return self.leafwise(_FUNCTIONS[Formula.SELECT], type_, *operands) if _holds_integers(type_) else None
+        return self.leafwise(_FORMULAS[Formula.SELECT], type_, *operands) if _holds_integers(type_) else None
 
     def leafwise(self, function: Callable[..., int], type_: Type, *operands: ir.Value) -> Leaves:
         known = [leaves for operand in operands if (leaves := self.of(operand))]
@@ -133,13 +129,13 @@ class Values:
 
     def _call(self, call: ir.IntrinsicCall) -> Leaves:
         intrinsic = call.intrinsic
-        if intrinsic.family is Family.LANE_STATE and intrinsic.built_in == "SubgroupSize":
+        if intrinsic.detail is LaneFact.COUNT:
             return (self.wave_size,)
-        if intrinsic.family is Family.LANE_STATE and intrinsic.built_in == "SubgroupLocalInvocationId":
+        if intrinsic.detail is LaneFact.INDEX:
             return ([thread % self.wave_size for thread in range(self.count)],)
         if intrinsic.family is Family.REINTERPRET:
             return self.leafwise(int, call.type, *call.arguments)
-        if function := _FUNCTIONS.get(intrinsic.formula or intrinsic.glsl.signed):
+        if function := intrinsic.compute or _FORMULAS.get(intrinsic.formula):
             return self.leafwise(function, call.type, *call.arguments)
         leaves = self.of(call.arguments[0]) if intrinsic.formula in _REDUCTIONS else None
         return (apply(_REDUCTIONS[intrinsic.formula], BOOL, *leaves),) if leaves else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hlsl_ls.builtins import overloads
 from hlsl_ls.ide import spelling
-from hlsl_ls.ide.availability import why_model_lacks, why_unavailable
+from hlsl_ls.ide.availability import first_available, why_model_lacks, why_unavailable
 from hlsl_ls.ide.categories import Category, category_of
 from hlsl_ls.ide.markup import escape_snippet
 from hlsl_ls.ide.referents import Keyword, Named, Referent
@@ -68,9 +68,8 @@ def symbol_item(found: Sequence[Symbol], rank: Rank, options: Options, element: 
 
 
 def _intrinsic_item(item: Item, symbol: Intrinsics, options: Options, element: str) -> Item:
-    reasons = [why_unavailable(signature, options) for signature in symbol.signatures]
-    lacks = reasons[0] if all(reasons) else None
-    first = symbol.signatures[0 if lacks else reasons.index(None)]
+    first = first_available(symbol.signatures, options)
+    lacks = why_unavailable(first, options)
     return item._replace(
         rank=Rank.UNAVAILABLE if lacks else item.rank,
         detail=str(overloads.generic(first, element)) + _more(len(symbol.signatures)),

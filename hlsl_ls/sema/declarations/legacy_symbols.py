@@ -14,7 +14,6 @@ from hlsl_ls.builtins.tables import legacy
 from hlsl_ls.dialects import Vocabulary
 from hlsl_ls.options.profiles import FIRST_DXIL_MODEL
 from hlsl_ls.sema import types
-from hlsl_ls.sema.expressions.intrinsic_rules import is_older_than_dxc
 from hlsl_ls.sema.symbols import BuiltinTemplate, Enumerator, Intrinsics, Symbol, Typedef, TypeName
 from hlsl_ls.sema.types import NumericType, ObjectType
 
@@ -71,8 +70,8 @@ def is_shared(symbol: Symbol, vocabulary: Vocabulary) -> bool:
         return True
     if isinstance(symbol, Intrinsics):
         if vocabulary is Vocabulary.RESHADE:
-            return symbol.name in legacy.RESHADE_STANDARD_FUNCTIONS
-        return any(map(is_older_than_dxc, symbol.signatures))
+            return any(signature.reshade for signature in symbol.signatures)
+        return any(signature.fxc for signature in symbol.signatures)
     record = symbol.builtin
     if isinstance(record, ObjectRecord):
         is_old = record.model <= FIRST_DXIL_MODEL and record.category not in _DXC_CATEGORIES

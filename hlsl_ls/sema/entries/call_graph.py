@@ -20,24 +20,29 @@ from hlsl_ls.source.places import Place
 _WATCHED = frozenset(
     (Family.BARRIER, Family.DISPATCH_MESH, Family.LEVEL_OF_DETAIL, Family.RAY_QUERY_START, Family.TRACE_RAY)
 )
-# Stands, among the names of those that a body calls, for any function that has no definition.
-EXTERNAL = "<external>"
-# And this for anything that may have no SPIR-V.
-VULKAN = "<vulkan>"
+
+
+def is_watched(intrinsic: Intrinsic) -> bool:
+    return intrinsic.checked_early or intrinsic.family in _WATCHED
 
 
 class Summary(NamedTuple):
     body: Body
     callees: dict[Function, Place]  # Definitions, each with its first call.
-    watched: frozenset[str]
+    watched: frozenset[Family]  # Those of the watched intrinsics that it calls.
+    calls_undefined: bool
     is_direct: bool  # It calls no prototype, whose definition another head may add or remove.
     vulkan_suspects: tuple[tree.Node, ...]  # The calls and statements that some stage or target has no SPIR-V for.
+
+    @property
+    def needs_checks(self) -> bool:
+        return bool(self.watched or self.calls_undefined or self.vulkan_suspects)
 
 
 class Reach(NamedTuple):
     callers: dict[Function, Function | None]  # Each function reached, with the one that it was first reached from.
     recursive: dict[Function, Function]  # Those that are entered again while they run, each with the one that does it.
-    watching: list[tuple[Function, Summary]]  # Those that call a watched intrinsic.
+    watching: list[tuple[Function, Summary]]  # Those that need checks.
 
 
 class CallGraph:
@@ -61,7 +66,7 @@ class CallGraph:
         for function, old in zip(reach.callers, summaries, strict=True):
             if old and old.body is not program.body(function):
                 new = self._summary(program, function)
-                if new is None or list(new.callees) != list(old.callees) or new.watched or old.watched:
+                if new is None or list(new.callees) != list(old.callees) or new.needs_checks or old.needs_checks:
                     return False
             elif old:
                 self._summaries[function] = old
@@ -77,7 +82,7 @@ class CallGraph:
                 if function not in reach.callers:
                     reach.callers[function] = caller
                     summary = self._summary(program, function)
-                    if summary and summary.watched:
+                    if summary and summary.needs_checks:
                         reach.watching.append((function, summary))
                     if summary and summary.callees:
                         running.add(function)
@@ -127,19 +132,17 @@ class CallGraph:
 def _summarize(program: Program, body: Body) -> Summary:
     callees: dict[Function, Place] = {}
     watched = []
-    is_direct = True
+    calls_undefined, is_direct = False, True
     for start, end, callee in body.calls:
         if isinstance(callee, Intrinsic):
-            if callee.checked_early or callee.family in _WATCHED:
-                watched.append(callee.name)
+            if is_watched(callee):
+                watched.append(callee.family)
             continue
         definition = program.definition(callee)
         is_direct &= definition is callee
         if definition is None:
-            watched.append(EXTERNAL)
+            calls_undefined = True
         elif definition not in callees:
             callees[definition] = Place(body.piece, start, end)
     suspects = suspects_among(list(live_nodes(body.block))) if program.options.spirv else ()
-    if suspects:
-        watched.append(VULKAN)
-    return Summary(body, callees, frozenset(watched), is_direct, suspects)
+    return Summary(body, callees, frozenset(watched), calls_undefined, is_direct, suspects)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from hlsl_ls.builtins.meanings import Family
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics.entries import INVALID_PATCH_CONSTANT_FUNCTION, RECURSION
 from hlsl_ls.diagnostics.rule import Diagnostic
@@ -14,7 +15,7 @@ from hlsl_ls.sema.entries import legacy_resources, legacy_signatures, rays, vulk
 from hlsl_ls.sema.entries.availability import early_problems, unavailable
 from hlsl_ls.sema.entries.binding_table import check_binding_table
 from hlsl_ls.sema.entries.building import build_entry
-from hlsl_ls.sema.entries.call_graph import EXTERNAL, VULKAN, Reach
+from hlsl_ls.sema.entries.call_graph import Reach, is_watched
 from hlsl_ls.sema.entries.entry_rules import is_error
 from hlsl_ls.sema.entries.external_calls import check_external_calls
 from hlsl_ls.sema.entries.model import Entry, Role
@@ -57,7 +58,7 @@ def check_program(program: Program) -> list[Diagnostic]:
     found += _check_reach(program, outline, exported, None)
     for reach in (whole, exported):
         found += (each for function in reach.callers if (body := program.body(function)) for each in body.when_reached)
-        if _calls(reach, EXTERNAL):
+        if any(summary.calls_undefined for _, summary in reach.watching):
             found += check_external_calls(program, (each for each, caller in reach.callers.items() if caller is None))
     return _one_per_place(found)
 
@@ -73,12 +74,12 @@ def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[En
     if not any(entry.guessed for entry in outline.candidates):
         return outline.candidates
     called = outline.graph.called(whole) if len(outline.candidates) > 1 else set()
-    launches_meshes = _calls(whole, "DispatchMesh")
+    launches_meshes = _calls(whole, Family.DISPATCH_MESH)
     has_ray_shaders = any(entry.stage in RAY_STAGES for entry in outline.candidates)
     settled = []
     for candidate in outline.candidates:
         entry = _as_amplification(candidate, program, outline) if launches_meshes else candidate
-        if entry.guessed and has_ray_shaders and _calls(reach_of(program, outline, [entry]), "TraceRay"):
+        if entry.guessed and has_ray_shaders and _calls(reach_of(program, outline, [entry]), Family.TRACE_RAY):
             continue  # The file is a library, where such a function is no entry.
         if not entry.guessed or entry.function not in called:
             settled.append(entry)
@@ -89,7 +90,8 @@ def _settle_guesses(program: Program, outline: Outline, whole: Reach) -> list[En
 
 def _as_amplification(entry: Entry, program: Program, outline: Outline) -> Entry:
     """The entry as it is, unless it was taken for a compute shader and launches meshes."""
-    if entry.guessed and entry.stage is Stage.COMPUTE and _calls(reach_of(program, outline, [entry]), "DispatchMesh"):
+    is_guessed_compute = entry.guessed and entry.stage is Stage.COMPUTE
+    if is_guessed_compute and _calls(reach_of(program, outline, [entry]), Family.DISPATCH_MESH):
         amplification = build_entry(program, entry.function, Stage.AMPLIFICATION)
         return amplification._replace(guessed=True, alternatives=entry.alternatives)
     return entry
@@ -101,8 +103,8 @@ def _stands_alone(entry: Entry, outline: Outline, program: Program) -> bool:
     return is_sure and not any(map(is_error, outline.diagnostics_of(entry, program)))
 
 
-def _calls(reach: Reach, intrinsic: str) -> bool:
-    return any(intrinsic in summary.watched for _, summary in reach.watching)
+def _calls(reach: Reach, family: Family) -> bool:
+    return any(family in summary.watched for _, summary in reach.watching)
 
 
 def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry | None) -> Iterator[Diagnostic]:
@@ -115,12 +117,12 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
             for rule, message in vulkan_calls.problems_of(node, entry.stage if entry else None, program.options):
                 place = Place(summary.body.piece, node.start, node.end)
                 yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
-        for node in () if summary.watched == {VULKAN} else tree.walk(summary.body.block):
-            if isinstance(node, tree.IntrinsicCall) and node.intrinsic.name in summary.watched:
+        for node in tree.walk(summary.body.block) if summary.watched else ():
+            if isinstance(node, tree.IntrinsicCall) and is_watched(node.intrinsic):
                 place = Place(summary.body.piece, node.start, node.end)
                 for rule, message in early_problems(node, entry, program.options):
                     yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
-                if node.intrinsic.name in rays.TRACING_INTRINSICS and entry and function is entry.function:
+                if node.intrinsic.takes_ray_payload and entry and function is entry.function:
                     yield from rays.check_payload_argument(node.arguments[-1], place, program.options)
 
 

@@ -16,7 +16,6 @@ from hlsl_ls.sema.symbols import Parameter, Storage
 from hlsl_ls.sema.types import VOID, ObjectType, StructType, Type
 from hlsl_ls.source.places import Piece, Place
 
-TRACING_INTRINSICS = ("TraceRay", "Invoke")
 _PARAMETERS = {
     Stage.RAY_GENERATION: (),
     Stage.INTERSECTION: (),
@@ -118,7 +117,7 @@ def check_unread_fields(block: tree.Block, piece: Piece) -> Iterator[Diagnostic]
         node.arguments[-1].target
         for node in nodes
         if isinstance(node, tree.IntrinsicCall)
-        and node.intrinsic.name in TRACING_INTRINSICS
+        and node.intrinsic.takes_ray_payload
         and isinstance(node.arguments[-1], tree.OutArgument)
     }
     targets = {node.target for node in nodes if isinstance(node, tree.Assign)}

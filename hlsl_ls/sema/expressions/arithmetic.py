@@ -115,20 +115,3 @@ def _divide_floats(left: float, right: float) -> float:
 
 def _float_remainder(left: float, right: float) -> float:
     return math.fmod(left, right) if right and math.isfinite(left) else math.nan
-
-
-# The intrinsics that FXC computes in a constant expression, for one component.
-FUNCTIONS: Final[dict[str, Callable[..., Number]]] = {
-    "abs": abs,
-    "ceil": math.ceil,
-    "clamp": lambda value, low, high: min(max(value, low), high),
-    "exp2": math.exp2,
-    "floor": math.floor,
-    "log2": math.log2,
-    "max": max,
-    "min": min,
-    "pow": math.pow,
-    "round": round,
-    "sqrt": math.sqrt,
-    "trunc": math.trunc,
-}

@@ -11,7 +11,6 @@ from hlsl_ls.dialects import Needs
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import access, construction, names
 from hlsl_ls.sema.expressions.conversions import Span, invalid, reject
-from hlsl_ls.sema.expressions.intrinsic_rules import is_older_than_dxc
 from hlsl_ls.sema.expressions.intrinsics import call_intrinsic, try_intrinsic
 from hlsl_ls.sema.expressions.overloads import CallSite, call_overloads, candidates, fits_whole
 from hlsl_ls.sema.symbols import Function, Intrinsics, Symbol, Template
@@ -64,7 +63,7 @@ def call_method(
     receiver = access.opened(context, receiver)
     owner = receiver.type
     if isinstance(owner, ObjectType) and (signatures := catalog.find_methods(owner.record, name.text)):
-        if not context.dialect.model_6_builtins and not any(map(is_older_than_dxc, signatures)):
+        if not context.dialect.model_6_builtins and not any(signature.fxc for signature in signatures):
             context.report_lack(NEEDS_DXC, name.start, name.end, f"'{name.text}' needs", Needs.MODEL_6)
             return invalid(node, receiver, *arguments)
         return call_intrinsic(context, _site(context, node, name, receiver, arguments), signatures)

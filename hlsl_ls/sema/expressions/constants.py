@@ -7,6 +7,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any, Final
 
 from hlsl_ls import limits
+from hlsl_ls.builtins.meanings import Family, Trait
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.expressions import arithmetic
 from hlsl_ls.sema.expressions.shapes import FREE_LEAVES, first_leaf, has_bit_fields, leaf_count, leaf_types
@@ -212,26 +213,18 @@ def _conditional(evaluation: _Evaluation, node: tree.Conditional) -> Leaves | No
 
 
 def _intrinsic(evaluation: _Evaluation, node: tree.IntrinsicCall) -> Leaves | None:
-    """DXC takes only `min`, `max` and `asuint` of scalars in a constant expression."""
-    name = node.intrinsic.name
-    if evaluation.known is not None and name in arithmetic.FUNCTIONS:
-        return _componentwise(evaluation, node)
-    if name not in ("min", "max", "asuint") or not isinstance(node.type, ScalarType):
+    intrinsic = node.intrinsic
+    is_for_dxc = Trait.CONSTANT in intrinsic.traits and isinstance(node.type, ScalarType)
+    if not is_for_dxc and (evaluation.known is None or intrinsic.compute is None):
         return None
-    values = [leaves[0] for argument in node.arguments if (leaves := evaluation.of(argument))]
-    if len(values) < len(node.arguments):
-        return None
-    if name == "asuint":
-        return (arithmetic.bits_of(values[0]),)
-    return (min(values) if name == "min" else max(values),)
-
-
-def _componentwise(evaluation: _Evaluation, node: tree.IntrinsicCall) -> Leaves | None:
     arguments = [leaves for argument in node.arguments if (leaves := evaluation.of(argument))]
     if len(arguments) < len(node.arguments):
         return None
+    if intrinsic.family is Family.REINTERPRET:
+        return (arithmetic.bits_of(arguments[0][0]),)
+    assert intrinsic.compute is not None
     try:
-        return cast_leaves(list(map(arithmetic.FUNCTIONS[node.intrinsic.name], *arguments)), node.type)
+        return cast_leaves(list(map(intrinsic.compute, *arguments)), node.type)
     except (ValueError, OverflowError):  # Outside the function's domain.
         return None
 

@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from hlsl_ls.builtins.flags import MemoryFlag, barrier_flags_of
-from hlsl_ls.builtins.meanings import Family
-from hlsl_ls.builtins.records import Category, Intrinsic
-from hlsl_ls.builtins.tables.legacy import DXC_FUNCTIONS
+from hlsl_ls.builtins.meanings import Demand, Family
+from hlsl_ls.builtins.records import Category
 from hlsl_ls.dialects import Needs
-from hlsl_ls.options.profiles import FIRST_DXIL_MODEL
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import shapes
@@ -25,10 +23,6 @@ from hlsl_ls.sema.types import (
     VectorType,
     innermost,
 )
-
-
-def is_older_than_dxc(intrinsic: Intrinsic) -> bool:
-    return intrinsic.model <= FIRST_DXIL_MODEL and intrinsic.name not in DXC_FUNCTIONS
 
 
 def template_problem(context: Context, call: tree.IntrinsicCall, explicit: Sequence[TemplateArgument]) -> str | None:
@@ -71,7 +65,7 @@ def _sample_of_floats(context: Context, call: tree.IntrinsicCall) -> str | None:
 def _gather_raw(context: Context, call: tree.IntrinsicCall) -> str | None:
     element = _element_of(call.receiver)
     if isinstance(element, NumericType) and (element.scalar.kind is not ScalarKind.UNSIGNED or element.count > 1):
-        return f"cannot GatherRaw from a resource containing '{element}'"
+        return f"cannot {call.intrinsic.name} from a resource containing '{element}'"
     return None
 
 
@@ -94,7 +88,7 @@ def _barrier(context: Context, call: tree.IntrinsicCall) -> str | None:
 def _finished_sharing(context: Context, call: tree.IntrinsicCall) -> str | None:
     record = _element_of(call.receiver)
     if isinstance(record, StructType) and not record.symbol.annotations.attribute("nodetrackrwinputsharing"):
-        return f"'FinishedCrossGroupSharing' needs [NodeTrackRWInputSharing] on the record type '{record}'"
+        return f"'{call.intrinsic.name}' needs [NodeTrackRWInputSharing] on the record type '{record}'"
     return None
 
 
@@ -138,18 +132,18 @@ def is_not_interpolated(argument: tree.Expression) -> bool:
 
 def _attribute_at_vertex(context: Context, call: tree.IntrinsicCall) -> str | None:
     if context.options.spirv and not is_not_interpolated(call.arguments[0]):
-        return "the first argument of 'GetAttributeAtVertex' must be declared 'nointerpolation'"
+        return f"the first argument of '{call.intrinsic.name}' must be declared 'nointerpolation'"
     return None
 
 
 # Each gives what is wrong with a call, if anything.
-RULES: Final[dict[str, Callable[[Context, tree.IntrinsicCall], str | None]]] = {
-    **dict.fromkeys(("Sample", "SampleBias", "SampleGrad", "SampleLevel"), _sample),
-    **dict.fromkeys(("SampleCmp", "SampleCmpLevel", "SampleCmpLevelZero"), _sample_of_floats),
-    **dict.fromkeys(("DispatchMesh", "CallShader", "TraceRay", "ReportHit", "GetAttributes"), _struct_argument),
-    **dict.fromkeys(("static_pointer_cast", "reinterpret_pointer_cast"), _pointer_cast),
-    "GatherRaw": _gather_raw,
-    "Barrier": _barrier,
-    "FinishedCrossGroupSharing": _finished_sharing,
-    "GetAttributeAtVertex": _attribute_at_vertex,
+RULES: Final[dict[Demand, Callable[[Context, tree.IntrinsicCall], str | None]]] = {
+    Demand.FILTERABLE_TEXELS: _sample,
+    Demand.FLOAT_TEXELS: _sample_of_floats,
+    Demand.RAW_TEXELS: _gather_raw,
+    Demand.BARRIER_FLAGS: _barrier,
+    Demand.TRACKED_SHARING: _finished_sharing,
+    Demand.PLAIN_STRUCTS: _struct_argument,
+    Demand.RELATED_POINTERS: _pointer_cast,
+    Demand.NO_INTERPOLATION: _attribute_at_vertex,
 }

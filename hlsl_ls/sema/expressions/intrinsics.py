@@ -7,7 +7,6 @@ from typing import Final, NamedTuple
 
 from hlsl_ls.builtins.meanings import Family, Formula
 from hlsl_ls.builtins.records import Direction, Intrinsic
-from hlsl_ls.builtins.tables.legacy import SAMPLINGS
 from hlsl_ls.diagnostics import expressions as rules
 from hlsl_ls.sema import tree, types
 from hlsl_ls.sema.context import Context
@@ -164,9 +163,9 @@ def _call(context: Context, site: CallSite, choice: Choice) -> Expression:
         check_portable_call(call, context)
     elif intrinsic.formula is Formula.POWER:
         suspicions.check_pow(context, call)
-    elif intrinsic.name in SAMPLINGS and _is_doubtful_sampling(context, call):
+    elif intrinsic.texturing and _is_doubtful_sampling(context, call):
         context.watched.append(call)
     problem = intrinsic_rules.template_problem(context, call, site.explicit) if site.explicit else None
-    if problem is None and (rule := intrinsic_rules.RULES.get(intrinsic.name)):
-        problem = rule(context, call)
+    if problem is None and intrinsic.demand:
+        problem = intrinsic_rules.RULES[intrinsic.demand](context, call)
     return reject(context, rules.INVALID_INTRINSIC_USE, node, problem, call, at=site.at) if problem else call

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from hlsl_ls.builtins.meanings import Trait
 from hlsl_ls.diagnostics import warnings as rules
 from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.sema import tree, types
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from hlsl_ls.sema.context import Context
     from hlsl_ls.sema.symbols import Variable
 
-_SIGNED_RESULTS: Final = ("dot", "sin", "cos", "tan")
-_ROUNDING_DOWN: Final = ("floor", "trunc")
 _MIRRORED: Final = {">": "<", "<=": ">="}
 
 
@@ -60,7 +59,7 @@ def judge_quotients(context: Context, body: tree.Block) -> None:
     for node in tree.walk(body):
         if _takes_remainder(node, divisors):
             return
-        if isinstance(node, tree.IntrinsicCall) and node.intrinsic.name in _ROUNDING_DOWN:
+        if isinstance(node, tree.IntrinsicCall) and Trait.DROPS_FRACTION in node.intrinsic.traits:
             floored.update(node.arguments[0].children())
     for division in context.quotients:
         if division not in floored:
@@ -104,7 +103,7 @@ def check_test(context: Context, test: Expression) -> None:
 
 def check_pow(context: Context, call: tree.IntrinsicCall) -> None:
     base = call.arguments[0]
-    if isinstance(base, tree.IntrinsicCall) and base.intrinsic.name in _SIGNED_RESULTS:
+    if isinstance(base, tree.IntrinsicCall) and Trait.OFTEN_NEGATIVE in base.intrinsic.traits:
         if not _is_square(base):
             message = f"'{base.intrinsic.name}' may be negative, and then 'pow' gives NaN"
             remedies = (fixes.at_least_zero(context, base),)
