@@ -26,6 +26,8 @@ def listing_of(path, flags):
 
 def without_numbering(text):
     """The assembler numbers ids in an order of its own, and so tells namesakes apart by other numbers."""
+    # A name that went from one vendor to all has two spellings, and older tools print the first.
+    text = re.sub(r"(?<=[a-z])(NV|EXT|KHR)(?![A-Za-z])", "", text)
     lines = (line for line in text.splitlines() if not line.startswith(";"))
     return [re.sub(r"(_struct)?(_\d+)+\b|(?<=%)\d+", "", line).strip() for line in lines]
 
