@@ -13,7 +13,7 @@ from hlsl_ls.options.stages import Stage
 from hlsl_ls.project.configuration import Compilation, Configuration
 from hlsl_ls.project.gathering import sets_target
 from hlsl_ls.project.layers import Layer, Selection
-from hlsl_ls.project.merging import flag_problems, flags_of, merge
+from hlsl_ls.project.merging import flag_problems, merge
 from hlsl_ls.project.project import Project
 from hlsl_ls.source.places import Location
 
@@ -60,7 +60,7 @@ class Compiler:
     def _compile_as_told(self, path: str, layers: tuple[Layer, ...]) -> Compilation:
         options = merge(layers).options._replace(reads_comments=False)
         # The default entry is DXC's rule, which a Clang triple does not bring with it.
-        has_default = any(flags_of(layer.arguments, layer.folder).options.entry for layer in layers)
+        has_default = any(layer.flags.options.entry for layer in layers)
         if options.entry is None and options.stage is not Stage.LIBRARY and has_default:
             options = options._replace(entry="main")
         unit = self.engine.analyse(path, options)

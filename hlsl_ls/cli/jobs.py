@@ -6,6 +6,7 @@ import argparse
 import glob
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hlsl_ls.analysis.engine import Engine
@@ -101,7 +102,7 @@ def _from_database(path: str, only: Sequence[str], model: Job) -> list[Job]:
             path=as_on_disk(file),
             workspace=as_on_disk(directory),
             # A location would take the database's whole text to each worker.
-            layers=(layer._replace(origin=layer.origin_text), *model.layers),
+            layers=(replace(layer, origin=layer.origin_text), *model.layers),
             output=output,
         )
         for file, layer, directory, output in database.commands

@@ -25,6 +25,12 @@ class BadValue(Exception):
     """Its text is a whole sentence."""
 
 
+def definition(macro: str) -> tuple[str, str]:
+    """The name and the replacement that `-D macro` gives."""
+    name, equals, replacement = macro.partition("=")
+    return name, replacement if equals else "1"
+
+
 def fields_of_flag(flag: str, values: Sequence[str], options: Options, directory: str) -> Fields:
     """`options` are those that the earlier flags gave. Raises `BadValue`."""
     if flag in SETTINGS:
@@ -55,8 +61,7 @@ def _fields_of_value(flag: str, value: str, options: Options, directory: str) ->
         case "triple":
             return _triple(value)
         case "D":
-            name, equals, replacement = value.partition("=")
-            return _adding(options, "defines", (name, replacement if equals else "1"))
+            return _adding(options, "defines", definition(value))
         case "U":
             return _adding(options, "defines", (value, None))
         case "I":

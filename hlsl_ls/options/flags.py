@@ -13,6 +13,7 @@ from hlsl_ls.options.flag_values import BadValue, fields_of_flag
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.profiles import FIRST_16_BIT_MODEL
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.source.paths import joined
 
 # A dot or a second slash marks a path, except in the flags that may have a path joined to them.
 _SLASHED_PATH: Final = re.compile(r"/(?!I|F[Icdehilorsx])[^=./]*[./][^=]*|/[^=]*\.hlsl")
@@ -75,7 +76,7 @@ def parse_flags(words: Sequence[str], directory: str) -> Flags:
     while pending:
         word = pending.pop()
         if not _is_flag(word, directory):
-            inputs.append(os.path.normpath(os.path.join(directory, word)))
+            inputs.append(joined(directory, word))
             continue
         flag, joined_value = _split(word, known)
         if flag is None:

@@ -9,7 +9,7 @@ from typing import Any
 from hlsl_ls.options.flag_values import flags_of_field
 from hlsl_ls.options.options import Options
 from hlsl_ls.project.layers import Layer
-from hlsl_ls.project.merging import CUMULATIVE_FIELDS, fields_of, merge
+from hlsl_ls.project.merging import CUMULATIVE_FIELDS, merge
 
 
 def describe(layers: Sequence[Layer]) -> list[tuple[str, str]]:
@@ -17,7 +17,7 @@ def describe(layers: Sequence[Layer]) -> list[tuple[str, str]]:
     deciders = merge(layers).deciders
     described: dict[object, tuple[str, str]] = {}
     for layer in reversed(layers):
-        fields = fields_of(layer)
+        fields = layer.all_fields
         last = dict(fields)
         for field, value in fields:
             if field in CUMULATIVE_FIELDS or (deciders.get(field) is layer and value is last[field]):

@@ -14,7 +14,7 @@ from hlsl_ls.project.configuration import Configuration
 from hlsl_ls.project.engines.registry import Engines
 from hlsl_ls.project.kinds import CONFIG_NAME, DATABASE_NAME, has_main, is_header, is_hlsl, stage_from_name
 from hlsl_ls.project.layers import Contribution, Layer, Selection, SwitchSet, without_replaced
-from hlsl_ls.project.merging import fields_of, flag_problems, merge
+from hlsl_ls.project.merging import flag_problems, merge
 from hlsl_ls.project.reading import mistake
 from hlsl_ls.project.sources import settings
 from hlsl_ls.project.sources.builds import Builds
@@ -41,7 +41,7 @@ class Request(NamedTuple):
 
 
 def sets_target(layers: Sequence[Layer]) -> bool:
-    return any(field == "stage" for layer in layers for field, _ in fields_of(layer))
+    return any(field == "stage" for layer in layers for field, _ in layer.all_fields)
 
 
 def _all_layers(contribution: Contribution) -> list[Layer]:
@@ -108,7 +108,7 @@ class Sources:
             for source, layers in zip(sources, chosen_layers, strict=True)
         )
         settled = frozenset(Options._fields) if is_whole_command else _settled_fields(stated, implied[0])
-        guesses = tuple(guess for guess in request.guesses if settled.isdisjoint(dict(fields_of(guess))))
+        guesses = tuple(guess for guess in request.guesses if settled.isdisjoint(dict(guess.all_fields)))
         stacks = [[*layers, *guesses, *stated] for layers in implied]
         named = tuple(dict.fromkeys(name for source in reversed(sources) for name in source.variants))
         configuration = Configuration(
@@ -150,7 +150,7 @@ def _choices_defined(options: Options, sets: Sequence[SwitchSet]) -> Iterator[st
 
 
 def _sets_profile(layers: Sequence[Layer]) -> bool:
-    return any(field == "target" for layer in layers for field, _ in fields_of(layer))
+    return any(field == "target" for layer in layers for field, _ in layer.all_fields)
 
 
 def _settled_fields(stated: Sequence[Layer], implied: Sequence[Layer]) -> frozenset[str]:

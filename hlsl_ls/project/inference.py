@@ -35,7 +35,7 @@ _LOOP_COUNTER: Final = re.compile(r"\bfor\s*\(\s*\w+\s+(\w+)")
 _FEWEST_ERRORS_FOR_MACROS: Final = 5
 
 EDITOR_MACRO: Final = "__INTELLISENSE__"
-IN_EDITOR: Final = Layer("editor", ("-D", EDITOR_MACRO))
+IN_EDITOR: Final = defining("editor", [EDITOR_MACRO])
 # Among the guesses, it takes `IN_EDITOR` away.
 AS_BUILT: Final = Layer(f"{EDITOR_MACRO} would cause an error")
 
@@ -163,9 +163,9 @@ def _macro_guess(current: Compilation, trial: Callable[[Layer], Compilation]) ->
     tests = _shader_side_tests(current)
     if not tests:
         return None
-    guess = Layer(f"inferred from {tests[min(tests)]}", defining(sorted(tests)))
+    origin, macros = f"inferred from {tests[min(tests)]}", sorted(tests)
     # `APP_GPU` may lead to a header that tests `APP_HLSL`.
-    return guess._replace(arguments=guess.arguments + defining(sorted(_shader_side_tests(trial(guess)))))
+    return defining(origin, macros + sorted(_shader_side_tests(trial(defining(origin, macros)))))
 
 
 def _shader_side_tests(compilation: Compilation) -> dict[str, str]:

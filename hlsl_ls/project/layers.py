@@ -3,25 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from hlsl_ls.diagnostics.rule import Report
+from hlsl_ls.options.flag_values import definition
+from hlsl_ls.options.flags import Flags, parse_flags
+from hlsl_ls.options.options import Options
 from hlsl_ls.source.places import Location
 
+# The name of a field of `Options`, and its value.
+Field = tuple[str, Any]
 
-class Layer(NamedTuple):
+
+@dataclass(frozen=True)
+class Layer:
     """Flags that were given together. Their relative paths start at `folder`."""
 
     origin: Location | str
     arguments: tuple[str, ...] = ()
     folder: str = ""
-    # (field of Options, value), for what no flag of DXC spells. A tuple adds to what weaker layers say.
-    fields: tuple[tuple[str, Any], ...] = ()
+    # For what nobody typed as a flag. A tuple adds to what weaker layers say.
+    fields: tuple[Field, ...] = ()
     # Of the layers that fill one slot, only the strongest counts.
     slot: str | None = None
     # False of a lit test, whose flags may be those of any build of the compiler.
     has_known_flags: bool = True
+
+    @cached_property
+    def flags(self) -> Flags:
+        return parse_flags(self.arguments, self.folder)
+
+    @cached_property
+    def all_fields(self) -> tuple[Field, ...]:
+        """Those that the arguments set, and then `fields`."""
+        if not self.arguments:
+            return self.fields
+        options, given = self.flags.options, self.flags.given
+        return (*((field, getattr(options, field)) for field in Options._fields if field in given), *self.fields)
 
     @property
     def origin_text(self) -> str:
@@ -103,5 +124,7 @@ def _naming_words(arguments: Sequence[str]) -> list[str]:
     ]
 
 
-def defining(macros: Iterable[str]) -> tuple[str, ...]:
-    return tuple(word for macro in macros for word in ("-D", macro))
+def defining(origin: Location | str, macros: Iterable[str], *fields: Field) -> Layer:
+    """Each macro is spelt as after `-D`. Engines make many of these for each key, so no flags are parsed."""
+    defines = tuple(map(definition, macros))
+    return Layer(origin, fields=(("defines", defines), *fields) if defines else fields)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from hlsl_ls.diagnostics.rule import Report
-from hlsl_ls.options.flags import Flags, parse_flags
 from hlsl_ls.options.options import LEGACY_COMPILERS, Options
 from hlsl_ls.options.refusals import refusals
 from hlsl_ls.options.stages import Stage
@@ -28,27 +26,12 @@ class Merged(NamedTuple):
     deciders: dict[str, Layer]
 
 
-@lru_cache(maxsize=2048)
-def flags_of(arguments: tuple[str, ...], folder: str) -> Flags:
-    return parse_flags(arguments, folder)
-
-
-@lru_cache(maxsize=2048)
-def _fields_of_flags(arguments: tuple[str, ...], folder: str) -> tuple[tuple[str, Any], ...]:
-    flags = flags_of(arguments, folder)
-    return tuple((field, getattr(flags.options, field)) for field in Options._fields if field in flags.given)
-
-
-def fields_of(layer: Layer) -> tuple[tuple[str, Any], ...]:
-    return _fields_of_flags(layer.arguments, layer.folder) + layer.fields
-
-
 def merge(layers: Sequence[Layer]) -> Merged:
     """From the weakest layer to the strongest. A target with no entry name is left without one."""
     values: dict[str, Any] = {}
     deciders: dict[str, Layer] = {}
     for layer in layers:
-        for field, value in fields_of(layer):
+        for field, value in layer.all_fields:
             if field == "stage" and values.get("stage", value) is not value:
                 values.pop("entry", None)
                 deciders.pop("entry", None)
@@ -72,8 +55,8 @@ def merge(layers: Sequence[Layer]) -> Merged:
 def flag_problems(layers: Sequence[Layer], fallback: Location) -> list[Report]:
     """The mistakes in some layers' flags, each where its layer was written, or else at `fallback`."""
     found: list[tuple[Layer, str]] = []
-    for layer in layers:
-        flags = flags_of(layer.arguments, layer.folder)
+    for layer in (layer for layer in layers if layer.arguments):
+        flags = layer.flags
         found += [(layer, text) for text in flags.problems + (flags.unknown if layer.has_known_flags else [])]
         found += [(layer, text) for flag in flags.options.warning_flags for text in _slips_in_warning(flag)]
     for text in refusals(merge(layers).options):

@@ -33,14 +33,13 @@ class ScalarKind(Enum):
 class Type:
     """`str(type)` is its spelling in HLSL."""
 
-    __slots__ = ("__weakref__", "_arrays", "_compounds", "plain")
+    __slots__ = ("__weakref__", "_compounds", "plain")
 
     # True of the error type and of dependent types, which every check accepts in silence.
     is_unknown = False
 
     def __init__(self) -> None:
         self.plain: Type = self
-        self._arrays: dict[int | None, ArrayType] = {}
         self._compounds: WeakValueDictionary[object, Any] | None = None
 
     def __repr__(self) -> str:
@@ -437,10 +436,18 @@ def matrix_of(scalar: ScalarType, rows: int, columns: int, row_major: bool | Non
     return found
 
 
+def _compounds_of(part: Type) -> WeakValueDictionary[object, Any]:
+    """The types made of this one, for as long as something else has them."""
+    if part._compounds is None:
+        part._compounds = WeakValueDictionary()
+    return part._compounds
+
+
 def array_of(element: Type, length: int | None) -> ArrayType:
-    found = element._arrays.get(length)
+    known = _compounds_of(element)
+    found: ArrayType | None = known.get(length)
     if found is None:
-        found = element._arrays[length] = ArrayType(element, length)
+        found = known[length] = ArrayType(element, length)
         found.plain = array_of(element.plain, length)
     return found
 
@@ -456,10 +463,7 @@ def interned(new: _Compound, kind: object, parts: tuple[TemplateArgument, ...]) 
     ever if one of its methods named the type.
     """
     declared = (part for part in parts if isinstance(part, Type) and not isinstance(part, NumericType | SpecialType))
-    home = next(declared, VOID)
-    if home._compounds is None:
-        home._compounds = WeakValueDictionary()
-    known: _Compound = home._compounds.setdefault((kind, parts), new)
+    known: _Compound = _compounds_of(next(declared, VOID)).setdefault((kind, parts), new)
     return known
 
 

@@ -4,10 +4,14 @@ import pytest
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.backends.llvm_ir.types import Type as LlvmType
+from hlsl_ls.backends.llvm_ir.values import Value as LlvmValue
 from hlsl_ls.backends.spirv.model.code import SpirvType
 from hlsl_ls.previews.costs import Cost
 from hlsl_ls.previews.lower import bindings_of, functions_named, late_diagnostics, lower_function, lower_unit
 from hlsl_ls.previews.results import Lowered, NotLowered, View
+from hlsl_ls.sema.symbols import Symbol
+from hlsl_ls.sema.types import Type
+from hlsl_ls.source.text import SourceFile
 from tests.codegen.harness import lower, text_of
 from tests.support import analyse
 
@@ -190,17 +194,21 @@ def test_bindings_are_those_that_survive():
 
 
 @pytest.mark.parametrize("view", View)
-def test_a_lowering_leaves_none_of_its_types_behind(view):
+def test_a_lowering_leaves_nothing_of_its_shader_behind(view):
     source = """struct Leaf { float a; int b; }; cbuffer C { Leaf given[2]; }; RWStructuredBuffer<Leaf> out_;
-        groupshared Leaf held[4];
-        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { held[i] = given[i]; out_[i] = held[3 - i]; }"""
+        groupshared Leaf held[4]; groupshared float many[SIZE];
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+            held[i] = given[i]; many[i] = given[i].a * SIZE; held[0].a = many[3 - i]; out_[i] = held[3 - i];
+        }"""
 
-    def types_after_lowering():
-        assert isinstance(lower_unit(analyse(source, "-T cs_6_0"), view), Lowered)
-        gc.collect()
-        return sum(isinstance(each, LlvmType | SpirvType) for each in gc.get_objects())
+    def objects_after_lowering(size):
+        assert isinstance(lower_unit(analyse(source, f"-T cs_6_0 -D SIZE={size}"), view), Lowered)
+        while gc.collect():  # A weak table lets go of its key only after the value.
+            pass
+        kinds = LlvmType | LlvmValue | SpirvType | Type | Symbol | SourceFile
+        return sum(isinstance(each, kinds) for each in gc.get_objects())
 
-    assert types_after_lowering() >= types_after_lowering()
+    assert objects_after_lowering(1234) >= objects_after_lowering(2345)
 
 
 def test_views_that_share_their_modules_build_one_and_are_the_same():

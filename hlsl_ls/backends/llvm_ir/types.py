@@ -1,7 +1,7 @@
 """IR types. All but named structs are interned, so compare with `is`; `str` gives the LLVM spelling.
 
-A named struct belongs to one lowering, and holds on to the user's declarations. So what is made of one type is kept by
-that type, and what is made of several is kept only while something uses it.
+A named struct belongs to one lowering, and holds on to the user's declarations. So a pointer is kept by its pointee,
+and any other type only while something uses it.
 """
 
 from __future__ import annotations
@@ -31,13 +31,12 @@ def quoted(name: str) -> str:
 class Type:
     """`leaf_count` is the length of a value of this type once flattened. `bits` is 0 unless it is a number."""
 
-    __slots__ = ("__weakref__", "arrays", "bits", "leaf_count", "pointers", "text", "undef")
+    __slots__ = ("__weakref__", "bits", "leaf_count", "pointers", "text", "undef")
 
     def __init__(self, text: str, leaf_count: int = 1, bits: int = 0) -> None:
         self.text = text
         self.leaf_count = leaf_count
         self.bits = bits
-        self.arrays: dict[int, ArrayType] = {}
         self.pointers: dict[int, PointerType] = {}
         self.undef: Undef | None = None
 
@@ -157,15 +156,14 @@ def vector_type(element: Type, count: int, /) -> VectorType:
     return VectorType(element, count, "<>")
 
 
-def array_type(element: Type, count: int, /) -> ArrayType:
-    found = element.arrays.get(count)
-    if found is None:
-        found = element.arrays[count] = ArrayType(element, count, "[]")
-    return found
-
-
+_arrays: Final[WeakValueDictionary[object, ArrayType]] = WeakValueDictionary()
 _structs: Final[WeakValueDictionary[object, StructType]] = WeakValueDictionary()
 _targets: Final[WeakValueDictionary[object, TargetType]] = WeakValueDictionary()
+
+
+def array_type(element: Type, count: int, /) -> ArrayType:
+    key = (element, count)
+    return _arrays.get(key) or _arrays.setdefault(key, ArrayType(element, count, "[]"))
 
 
 def literal_struct(*fields: Type, packed: bool = False) -> StructType:

@@ -46,7 +46,7 @@ class _MonoGamePlan(Plan):
         macros, compiler = _PROFILES[name]
         # It takes the techniques out before DXC could warn of them.
         fields = (("compiler", compiler), ("severities", ((EFFECT_SYNTAX.code, "off"),) if compiler == "dxc" else ()))
-        return [[Layer(f"MonoGame for {name}", defining(("MGFX=1", *macros)), fields=fields)]]
+        return [[defining(f"MonoGame for {name}", ("MGFX=1", *macros), *fields)]]
 
 
 def plan(file: SourceFile, text: str, files: Files) -> Plan | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from hlsl_ls.project.engines.plan import Plan
-from hlsl_ls.project.layers import Layer, defining
+from hlsl_ls.project.layers import defining
 from hlsl_ls.project.paths import ancestors
 from hlsl_ls.project.reading import read_if_possible
 from hlsl_ls.source.files import Files
@@ -59,7 +59,7 @@ def plan(file: SourceFile, files: Files) -> Plan:
         ("engine_names", ("ReShade", "BUFFER_*", "RESHADE_*", "PostProcessVS")),
     )
     found = Plan()
-    found.layers = [Layer("written for ReShade", defining((*_MACROS, *_OLD_INTRINSICS)), fields=fields)]
+    found.layers = [defining("written for ReShade", (*_MACROS, *_OLD_INTRINSICS), *fields)]
     found.own_macros = tuple(macro.partition("=")[0] for macro in _MACROS)
     return found
 

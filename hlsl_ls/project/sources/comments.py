@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from typing import Final
 
 from hlsl_ls.project.layers import Contribution, Layer, alternatives
@@ -28,7 +29,7 @@ def from_run_lines(file: SourceFile) -> Contribution:
     for match in _RUN.finditer(file.text) if "RUN:" in file.text else ():
         if command := _COMPILER.search(_CONTINUATION.sub(" ", match[1])):
             flags = command[1].replace("%S", ".").replace("%s", "")
-            layers.append(_layer(file, match, flags)._replace(has_known_flags=False))
+            layers.append(replace(_layer(file, match, flags), has_known_flags=False))
     return alternatives(layers)
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
+from hlsl_ls.options.flags import parse_flags
 from hlsl_ls.project.kinds import is_hlsl
-from hlsl_ls.project.merging import flags_of
 from hlsl_ls.project.sources.commands import program_name, simple_commands, with_response_files
 from hlsl_ls.source.paths import joined
 
@@ -51,7 +51,7 @@ def invocations(command: str | Sequence[str], folder: str, file: str) -> Iterato
                 yield Invocation(path, others, folder)
             else:
                 # Ninja names only the first input of a step, which may compile several shaders.
-                inputs = filter(is_hlsl, flags_of(others, folder).inputs)
+                inputs = filter(is_hlsl, parse_flags(others, folder).inputs)
                 yield Invocation(next(inputs, path), others, folder)
 
 
@@ -69,7 +69,7 @@ def _compiler_flags(words: list[str], path: str) -> list[str] | None:
             return ["--compiler", "fxc", *flags]
         if _DXC.fullmatch(name):
             # At model 6 the default is DXC already, with warnings where Clang is stricter.
-            target = flags_of(tuple(flags), "").options.target
+            target = parse_flags(flags, "").options.target
             return flags if target and not target.is_legacy else ["--compiler", "dxc", *flags]
         if _CLANG.fullmatch(name) and (is_hlsl(path) or name.startswith("clang-dxc")):
             return flags

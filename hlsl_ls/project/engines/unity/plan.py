@@ -60,7 +60,7 @@ class UnityPlan(Plan):
         self._memory = memory
         self._around = around
         self.layers = [project.layer]
-        options = around.options_with([*self.layers, Layer("Unity project", ("-D", "SHADER_API_D3D11"))])
+        options = around.options_with([*self.layers, defining("Unity project", ["SHADER_API_D3D11"])])
         has_new_target = options.target is not None and not options.target.is_legacy
         self._stated_compiler = "dxc" if options.compiler in ("dxc", "clang") or has_new_target else None
         self._reader = PragmaReader(memory, options, around)
@@ -101,7 +101,7 @@ class UnityPlan(Plan):
         required = (pair.name.text for section in sections for pair in section.pairs_of("PackageRequirements"))
         # Unity leaves out a pass whose packages are not installed, so its includes may be missing.
         absent = ("Packages/*",) if any(name not in (*self._project.packages, "unity") for name in required) else ()
-        layer = Layer("ShaderLab", defining(macros), fields=(("regions", regions), ("generated_includes", absent)))
+        layer = defining("ShaderLab", macros, ("regions", regions), ("generated_includes", absent))
         return self._part(regions, Setting([layer], block.language == "CG", compiler=self._stated_compiler), block)
 
     def _programs(self) -> list[tuple[_Part, Program]]:

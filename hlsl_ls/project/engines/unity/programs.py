@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.preprocess.tokens import NAME
 from hlsl_ls.project.engines.unity.keywords import Keywords
-from hlsl_ls.project.layers import Layer, defining
+from hlsl_ls.project.layers import Field, Layer, defining
 from hlsl_ls.shaderlab.pragmas import FEATURES, STAGE_OF_PRAGMA, TARGETS, Pragma
 
 _DEFAULT_TARGET: Final = 25
@@ -44,15 +44,17 @@ _AVAILABLE: Final = "\n".join(
     if not feature.needs_dxc and "fetch" not in name
 )
 _FIRST_WITH_KEYWORDS_IN_IF: Final = (2021, 3)
+_HLSL_VERSION: Final = ("language_version", 2018)
 
 # Without these, HLSLSupport.cginc falls back on Direct3D 9's semantics.
 _MACROS_IN_CG: Final = ("SV_Target=SV_Target", "SV_Depth=SV_Depth")
 # Unity rewrites these when it imports a shader.
 _UPGRADED_NAMES: Final = ("_Object2World=unity_ObjectToWorld", "_World2Object=unity_WorldToObject")
-_CG_LAYER: Final = Layer(
+_CG_LAYER: Final = defining(
     "CGPROGRAM",
-    defining((*_MACROS_IN_CG, *_UPGRADED_NAMES)),
-    fields=(("is_cg_program", True), ("forced_includes", ("HLSLSupport.cginc", "UnityShaderVariables.cginc"))),
+    (*_MACROS_IN_CG, *_UPGRADED_NAMES),
+    ("is_cg_program", True),
+    ("forced_includes", ("HLSLSupport.cginc", "UnityShaderVariables.cginc")),
 )
 # What the code that Unity generates around a surface function provides.
 _INCLUDED_IN_SURFACE: Final = ("UnityCG.cginc", "Lighting.cginc", "UnityPBSLighting.cginc")
@@ -142,8 +144,8 @@ class Snippet:
                 macros.append(f"{macro}={value}")
         return [
             self._compiler_layer(program, needs),
-            Layer("Unity program", defining(macros), fields=(("prelude", self._prelude(keywords)),)),
-            *(Layer(location, ("-D", keyword)) for keyword, location in keywords.items()),
+            defining("Unity program", macros, ("prelude", self._prelude(keywords))),
+            *(defining(location, [keyword]) for keyword, location in keywords.items()),
             *self._layers,
             *self._entry_layers(program),
         ]
@@ -173,17 +175,13 @@ class Snippet:
 
     def _compiler_layer(self, program: Program, needs: Needs) -> Layer:
         if self._compiler == "default":
-            return Layer("Unity's version of HLSL", ("-HV", "2018"))
+            return Layer("Unity's version of HLSL", fields=(_HLSL_VERSION,))
         if needs.dxc or self._compiler == "dxc" or program.stage == "raytracing":
-            flags = (
-                "-HV",
-                "2018",
-                "-D",
-                "UNITY_COMPILER_DXC",
-                *(["-enable-16bit-types"] if needs.native_16_bit else ()),
-            )
             origin = needs.dxc.location if needs.dxc else "Unity compiles this with DXC"
-            return Layer(origin, flags, fields=(("compiler", "dxc"), ("shader_model", _MODEL_OF_DXC)))
+            fields: list[Field] = [_HLSL_VERSION, ("compiler", "dxc"), ("shader_model", _MODEL_OF_DXC)]
+            if needs.native_16_bit:
+                fields.append(("native_16_bit", True))
+            return defining(origin, ["UNITY_COMPILER_DXC"], *fields)
         model = (4, 0) if needs.target < _FIRST_TARGET_OF_MODEL_5 and program.entries else (5, 0)
         return Layer(
             "Unity compiles with FXC, without '#pragma use_dxc'", fields=(("compiler", "fxc"), ("shader_model", model))
@@ -210,14 +208,12 @@ class Snippet:
 
     def _entry_layers(self, program: Program) -> Iterator[Layer]:
         for pragma in self.named("surface")[-1:]:
-            yield Layer(
-                pragma.location, defining(_MACROS_IN_SURFACE), fields=(("forced_includes", _INCLUDED_IN_SURFACE),)
-            )
+            yield defining(pragma.location, _MACROS_IN_SURFACE, ("forced_includes", _INCLUDED_IN_SURFACE))
         for pragma in program.entries:
             name = pragma.words[0]
             if pragma.name == "kernel":
-                macros = defining(word for word in pragma.words[1:] if NAME.match(word))
-                yield Layer(pragma.location, macros, fields=(("entry_hints", ((name, Stage.COMPUTE),)),))
+                macros = filter(NAME.match, pragma.words[1:])
+                yield defining(pragma.location, macros, ("entry_hints", ((name, Stage.COMPUTE),)))
             else:
                 # A missing entry is reported at its pragma.
                 fields = (("stage", STAGE_OF_PRAGMA[pragma.name]), ("entry", name), ("needs_entry", False))

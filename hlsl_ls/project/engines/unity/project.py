@@ -9,7 +9,7 @@ from typing import Final
 
 from hlsl_ls.project.engines.unity.known_names import BUILT_IN_INCLUDES, KNOWN_NAMES
 from hlsl_ls.project.engines.unity.roots import UnityRoot, read_object
-from hlsl_ls.project.layers import Layer, defining
+from hlsl_ls.project.layers import defining
 from hlsl_ls.project.paths import subfolders
 from hlsl_ls.source.files import Files
 from hlsl_ls.source.paths import joined
@@ -61,7 +61,7 @@ class UnityProject:
             ("include_stand_ins", stand_ins),
             ("engine_names", KNOWN_NAMES),
         )
-        self.layer = Layer("Unity project", defining([f"UNITY_VERSION={number}", *_MACROS]), root.folder, fields)
+        self.layer = defining("Unity project", [f"UNITY_VERSION={number}", *_MACROS], *fields)
 
     def shader_folders(self) -> list[str]:
         """Those in which Unity finds shaders."""

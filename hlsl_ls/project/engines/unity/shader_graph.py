@@ -51,7 +51,7 @@ def custom_function_layer(text: str, project: UnityProject) -> Layer | None:
     remedies = ((_GENERATED, "pass the graph's properties and samplers to the function as its inputs"),)
     # The user did not write these includes, so one that this version of the pipeline lacks is no error.
     fields = (("forced_includes", headers), ("generated_includes", headers), ("include_remedies", remedies))
-    return Layer("Shader Graph's Custom Function", defining(["SHADERPASS=SHADERPASS_FORWARD"]), fields=fields)
+    return defining("Shader Graph's Custom Function", ["SHADERPASS=SHADERPASS_FORWARD"], *fields)
 
 
 def _uses_properties(text: str) -> bool:

@@ -133,10 +133,10 @@ class UnrealPlan(Plan):
 
     def _layers_of(self, program: _Program, chosen: Sequence[str]) -> Iterator[Layer]:
         stage_macros = (f"{each.macro}={int(name == program.frequency)}" for name, each in _FREQUENCIES.items())
-        yield Layer("Unreal's stage", defining(stage_macros))
+        yield defining("Unreal's stage", stage_macros)
         for origin, choices in program.macros:
             if choice := choice_in(choices, chosen):
-                yield Layer(origin, ("-D", choice))
+                yield defining(origin, [choice])
         if program.shaders and (stage := _FREQUENCIES[program.frequency].stage):
             # A permutation may leave the entry out, and the C++ then skips it.
             shader = program.shaders[0]

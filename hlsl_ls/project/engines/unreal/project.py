@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from hlsl_ls.project.layers import Layer, defining
+from hlsl_ls.project.layers import defining
 from hlsl_ls.project.paths import ancestors, entries, subfolders
 from hlsl_ls.project.reading import read_if_possible
 from hlsl_ls.source.files import Files
@@ -69,7 +69,7 @@ class UnrealProject:
             ("include_stand_ins", tuple((glob, _STAND_IN) for glob in _ENGINE_HEADERS)),
             ("engine_names", tuple(_KNOWN_NAMES.split())),
         )
-        self.layer = Layer("Unreal layout", defining(_MACROS), fields=fields)
+        self.layer = defining("Unreal layout", _MACROS, *fields)
 
 
 def _files_ending(folder: str, suffix: str) -> list[str]:
