@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from hlsl_ls.ide.branches import conditionals
 from hlsl_ls.ide.embedding import host_text
 from hlsl_ls.ide.lexing import code_tokens, directives_and_comments, word_at
 from hlsl_ls.ide.snapshot import Snapshot
+from hlsl_ls.preprocess.branches import branches_of
+from hlsl_ls.preprocess.scanner import scan
 from hlsl_ls.source.text import SourceFile
 from hlsl_ls.syntax.raw import RawTree
 
@@ -59,9 +60,8 @@ def _is_heading(line: str) -> bool:
 
 
 def _directive_folds(file: SourceFile) -> Iterator[Fold]:
-    for branches in conditionals(file.text):
-        for branch in branches:
-            yield Fold(file.line_of(branch.directive.start), file.line_of(branch.end) - 1, "region")
+    for branch in branches_of(scan(file.text), len(file.text)):
+        yield Fold(file.line_of(branch.directive.start), file.line_of(branch.end) - 1, "region")
 
 
 def _line_folds(file: SourceFile) -> list[Fold]:

@@ -13,10 +13,11 @@ from hlsl_ls.diagnostics.entries import MISSING_ENTRY
 from hlsl_ls.diagnostics.preprocessor import ERROR_DIRECTIVE
 from hlsl_ls.diagnostics.rule import Absent, Report
 from hlsl_ls.ide.workspace import Workspace
+from hlsl_ls.preprocess.branches import Branch, branches_of, innermost
 from hlsl_ls.project.glances import declared_in
 from hlsl_ls.project.kinds import may_have_entry
 from hlsl_ls.project.layers import Selection
-from hlsl_ls.project.permutations.branches import Branch, MacroHistory, branches_of, innermost, read_by, taken_by
+from hlsl_ls.project.permutations.branches import MacroHistory, read_by, taken_by
 from hlsl_ls.project.permutations.certainty import is_likely_macro
 from hlsl_ls.project.permutations.solving import Assignment, Liberty, Solver
 from hlsl_ls.project.sources.config_edits import ConfigEdit, edit_config

@@ -17,10 +17,11 @@ from hlsl_ls.diagnostics import declarations, expressions
 from hlsl_ls.diagnostics.preprocessor import BAD_DIRECTIVE, INTERNAL_ERROR
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
+from hlsl_ls.preprocess.branches import Branch
 from hlsl_ls.preprocess.events import Inactive
 from hlsl_ls.preprocess.tokens import NAME
 from hlsl_ls.project.glances import declared_in
-from hlsl_ls.project.permutations.branches import Branch, names_around
+from hlsl_ls.project.permutations.branches import names_around
 from hlsl_ls.source.lexing import without_comments
 
 _TYPE_ERRORS: Final = (

@@ -21,19 +21,12 @@ from hlsl_ls.analysis.unit import Unit
 from hlsl_ls.diagnostics.project import UNCHECKED_BRANCH
 from hlsl_ls.diagnostics.rule import Report, Severity
 from hlsl_ls.options.options import Options
+from hlsl_ls.preprocess.branches import Branch, branches_of, innermost
 from hlsl_ls.preprocess.scanner import scan
 from hlsl_ls.project.configuration import Configuration
 from hlsl_ls.project.inference import is_inferable
 from hlsl_ls.project.layers import Selection
-from hlsl_ls.project.permutations.branches import (
-    Branch,
-    MacroHistory,
-    branches_of,
-    innermost,
-    names_around,
-    read_by,
-    taken_by,
-)
+from hlsl_ls.project.permutations.branches import MacroHistory, names_around, read_by, taken_by
 from hlsl_ls.project.permutations.certainty import Certainty
 from hlsl_ls.project.permutations.solving import Assignment, Liberty, Solver, force, macro_of, selection_of
 from hlsl_ls.project.project import Project

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.preprocess.branches import Branch, branches_of
 from hlsl_ls.preprocess.scanner import scan
 from hlsl_ls.project.layers import Selection, SwitchSet
-from hlsl_ls.project.permutations.branches import Branch, MacroHistory, branches_of, read_by, taken_by
+from hlsl_ls.project.permutations.branches import MacroHistory, read_by, taken_by
 from hlsl_ls.project.permutations.solving import Assignment, Liberty, Solver
 from hlsl_ls.project.workspace import name_parts
 

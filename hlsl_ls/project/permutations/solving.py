@@ -19,13 +19,14 @@ from enum import IntEnum
 from itertools import combinations, islice
 from typing import Final, NamedTuple
 
+from hlsl_ls.preprocess.branches import Branch
 from hlsl_ls.preprocess.conditions import holds
 from hlsl_ls.preprocess.events import Definition
 from hlsl_ls.preprocess.macros import PreprocessError
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
 from hlsl_ls.preprocess.tokens import is_name, tokenize
 from hlsl_ls.project.layers import Selection, SwitchSet
-from hlsl_ls.project.permutations.branches import Branch, Definitions, MacroHistory
+from hlsl_ls.project.permutations.branches import Definitions, MacroHistory
 from hlsl_ls.project.permutations.switches import compared_values, exclusions, is_of_other_language
 
 _MOST_TRIES: Final = 400

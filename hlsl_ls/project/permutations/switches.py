@@ -10,11 +10,11 @@ from typing import Final, NamedTuple
 
 from hlsl_ls.analysis.engine import Engine
 from hlsl_ls.analysis.unit import Unit
+from hlsl_ls.preprocess.branches import Branch, branches_of
 from hlsl_ls.preprocess.preprocessor import COMMAND_LINE
 from hlsl_ls.preprocess.scanner import Directive
 from hlsl_ls.preprocess.tokens import NAME, is_name
 from hlsl_ls.project.configuration import Configuration
-from hlsl_ls.project.permutations.branches import Branch, branches_of
 from hlsl_ls.source.places import Location
 
 # What tells HLSL from the other languages that read a shared header.
