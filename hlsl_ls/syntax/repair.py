@@ -36,6 +36,11 @@ _STARTS_LINE: Final = re.compile(rb"(?<=})|(?<=[}.] )|(?:u?int|float|half|bool)[
 _WORDS_OF_DECLARATION: Final = re.compile(
     rb"(?:^|[;{}(,\]]) *(?:(?:const|static|in|out) )?(\w+) (?:[\w:]+(?:<[^;()]*>)? ?)?$"
 )
+# A declaration with C++'s braces, as in `float2 a { 1, 2 };`. To the compilers these hold states.
+_LIST_WITHOUT_EQUALS: Final = re.compile(
+    rb"(?<=[;{}]) *+(?:const |static )*+(?!enum |struct |class |else )\w++ ++\w++(?: *\[\w*\])*+ *+"
+    rb"\{ *+([^;{},]++,[^;{}]*+)\} *;"
+)
 _LONGEST_TYPE: Final = 120
 _VISIBLE: Final = re.compile(rb"[^ ]|$", re.S)
 
@@ -48,6 +53,7 @@ class Repair(NamedTuple):
     found: int
     resume: int
     is_consequence: bool
+    skips_list: bool
 
     @property
     def insertion(self) -> bytes:
@@ -60,6 +66,7 @@ class _Edit(NamedTuple):
     tokens: tuple[bytes, ...]
     found: int
     resume: int
+    skips_list: bool = False
 
 
 def token_at(text: bytes, offset: int) -> bytes:
@@ -89,13 +96,14 @@ def mend(text: bytes, editable_from: int) -> tuple[bytes, list[Repair]]:
                 before = recognize(stack, text[position:], last_start)[1]
                 edits += _statement_ends_at(text, before, position + last_start)
             edits += _without_false_modifier(text, stack, position, found)
+            edits += _without_list(text, stack, position, found)
             edits = [edit for edit in edits if _suits_braces(edit, unclosed_braces)]
             # If nothing helps yet, drop the token and look again.
             edit = _best(text, edits, found) or _Edit(0, after, (), found, _after_token(text, found))
         edit = edit or _Edit(0, after, tuple(_closers(after, 2 * len(after) + 8)), found, len(text))
         is_consequence = bool(repairs) and count < _TOKENS_BETWEEN_MISTAKES
         offset = position + len(text[position : edit.found].rstrip(b" "))
-        repairs.append(Repair(offset, edit.tokens, edit.found, edit.resume, is_consequence))
+        repairs.append(Repair(offset, edit.tokens, edit.found, edit.resume, is_consequence, edit.skips_list))
         if edit.resume == len(text) and _progress(text, edit) <= 0:
             break
         insertion = _spell(edit.tokens)
@@ -167,6 +175,14 @@ def _without_false_modifier(text: bytes, stack: bytes, position: int, found: int
     # `VS_OUT result x = 1;` has only lost a semicolon.
     if not words[1].isupper() or resume == found or _STARTS_LINE.match(text, resume):
         yield _Edit(-1, recognize(stack, text[position:], start - position)[1], (), start, resume)
+
+
+def _without_list(text: bytes, stack: bytes, position: int, found: int) -> Iterator[_Edit]:
+    """Ending the declaration before its braces would blame what DXC skips. `stack` is as at `position`."""
+    for match in _LIST_WITHOUT_EQUALS.finditer(text, max(position, found - _LONGEST_TYPE), found + _WINDOW):
+        start, resume = match.span(1)
+        if start <= found <= resume:
+            yield _Edit(-1, recognize(stack, text[position:], start - position)[1], (), start, resume, skips_list=True)
 
 
 def _suits_braces(edit: _Edit, unclosed: int) -> bool:

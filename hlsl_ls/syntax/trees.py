@@ -24,12 +24,6 @@ RETURN_TAIL: Final = b";}"
 _MOST_ROUNDS: Final = 4
 _BRACKETS_BEFORE_NAME: Final = re.compile(rb"(?<=\w)\[\w*\] [A-Za-z_]\w* ?[;=,]")
 
-# A local with C++'s braces, as in `float2 a { 1, 2 };`. To the compilers these hold states.
-_LIST_WITHOUT_EQUALS: Final = re.compile(
-    rb"(?<=[;{}]) *+(?:const |static )*+(?!enum |struct |class |else )\w++ ++\w++(?: *\[\w*\])*+ *+"
-    rb"\{ *+([^;{},]++,[^;{}]*+)\} *;"
-)
-
 # White space becomes spaces. Other control characters would be taken for the scanner's overrides.
 _PLAIN: Final = bytes.maketrans(bytes(range(32)), b"`" * 9 + b" " * 5 + b"`" * 18)
 
@@ -50,16 +44,8 @@ def parse_tree(
     mended = source
     rounds: list[list[Repair]] = []
     problems = []
-    has_errors = not is_valid(source)
-    if has_errors and head == FUNCTION_HEAD:
-        # Repair would rather end the declaration before the braces, and so blame what DXC skips.
-        for match in _LIST_WITHOUT_EQUALS.finditer(source):
-            first, last = match.span(1)
-            mended = mended[:first] + b" " * (last - first) + mended[last:]
-            problem = SyntaxProblem(first, last, "an initializer needs '=' before its braces")
-            problems.append(_moved(problem, start - len(head), start, start + len(text)))
     # A repair can change how the scanner reads the text before it, which then needs another round.
-    while has_errors and not is_valid(mended):
+    while not is_valid(mended):
         if len(rounds) == _MOST_ROUNDS:
             found = min(max(rounds[0][0].found - len(head), 0), len(text))
             return None, [SyntaxProblem(start + found, start + min(found + 1, len(text)), "invalid syntax")]
@@ -105,6 +91,8 @@ def _explain(repair: Repair, source: bytes, written: str, tree: Tree) -> SyntaxP
     found = written[start:end]
     if _BRACKETS_BEFORE_NAME.match(source, start) or _BRACKETS_BEFORE_NAME.match(source, max(start - 1, 0)):
         return SyntaxProblem(start, end, "brackets are not allowed here; to declare an array, put them after the name")
+    if repair.skips_list:
+        return SyntaxProblem(start, repair.resume, "an initializer needs '=' before its braces")
     if message := describe_token(found):
         return SyntaxProblem(start, end, message)
     if not repair.tokens:

@@ -160,6 +160,7 @@ def test_a_local_list_without_an_equals_sign_is_skipped_like_states():
     source = """
     void f() {
         float2 pair { 0.5, -1 };  // warning: [effect-syntax]
+        float3 more { pair.x, sin(pair.y), 1 };  // warning: [effect-syntax]
         enum Side { Left, Right };
         int side = Right;
     }
