@@ -166,6 +166,8 @@ _SYSTEM_VALUES = (
 # fmt: on
 
 SYSTEM_VALUES = {value.name.lower(): value for value in _SYSTEM_VALUES}
+# It marks a field of a node's record, and so is at no point of a signature.
+DISPATCH_GRID = SYSTEM_VALUES["sv_dispatchgrid"]
 
 # Names with no meaning to the compiler, which completion offers all the same.
 CUSTOMARY_SEMANTICS = {

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from hlsl_ls.diagnostics.hazards import GROUPSHARED_OVERRUN, GROUPSHARED_RACE
 from hlsl_ls.diagnostics.rule import Diagnostic, Fix, Note, Severity
 from hlsl_ls.hazards.group.accesses import Kind, Race
-from hlsl_ls.hazards.group.simulation import Overrun, Simulation
+from hlsl_ls.hazards.group.overruns import Overrun
+from hlsl_ls.hazards.group.simulation import Simulation
 from hlsl_ls.hazards.subject import Subject
 from hlsl_ls.hazards.uniformity.analysis import UniformityAnalysis
 from hlsl_ls.sema import tree
@@ -39,10 +40,10 @@ def shared_memory_hazards(subject: Subject, uniformity: UniformityAnalysis) -> I
             else f"several threads may update one place in '{name}' at once, so some updates are lost"
         )
         yield Diagnostic(GROUPSHARED_RACE, store.place, message, tuple(uniformity.of(store.value).causes()))
-    for overrun in run.overruns.values():
+    for overrun in run.overruns.found.values():
         found = _overrun(overrun, subject, uniformity)
         # Filters and reductions often let their spare threads read anything, and then drop what those compute.
-        is_dropped = overrun.kind is Kind.READ and overrun.element not in run.published
+        is_dropped = overrun.kind is Kind.READ and overrun.element not in run.overruns.published
         # A shader that takes no other ID may be meant for a dispatch of one group.
         may_be_alone = overrun.is_in_second_group and not _takes_id_of_group(subject)
         yield found._replace(severity=Severity.HINT) if is_dropped or may_be_alone else found

@@ -24,11 +24,10 @@ class StageCheck(NamedTuple):
 
 
 class _Member(NamedTuple):
-    """A stage of a pipeline. With no `entry`, it is the unit's only one of that stage."""
+    """A stage of a pipeline. `shader` is None if the unit has no such entry."""
 
     unit: Unit
-    stage: Stage
-    entry: str | None
+    shader: Shader | None
 
 
 def check_stages(project: Project, configuration: Configuration, units: Sequence[Unit]) -> StageCheck:
@@ -36,15 +35,15 @@ def check_stages(project: Project, configuration: Configuration, units: Sequence
     found = StageCheck([], set())
     if configuration.includer is None and len(units) == len(configuration.programs):
         for entries in configuration.plan.passes():
-            members = [_Member(units[entry.program], entry.stage, entry.name) for entry in entries]
+            members = [_member(units[entry.program], entry.stage, entry.name) for entry in entries]
             found.reports.extend(_mismatches(members, configuration.path))
     for pipeline in project.pipelines_of(configuration.path):
         members = []
         for stage in pipeline.stages:
             if unit := project.unit_of_stage(stage):
-                members.append(_Member(unit, stage.stage, stage.entry))
+                members.append(_member(unit, stage.stage, stage.entry))
                 found.reads.update(unit.files)
-                if _shader_of(members[-1]) is None and not unit.is_incomplete:
+                if members[-1].shader is None and not unit.is_incomplete:
                     found.reports.append(_unchecked(pipeline, f"'{stage.path}' has no such {stage.stage.value} entry"))
             else:
                 found.reads.add(stage.path)
@@ -60,10 +59,10 @@ def _unchecked(pipeline: Pipeline, reason: str) -> Report:
 
 def _mismatches(members: Sequence[_Member], path: str) -> Iterator[Report]:
     """None if a stage is broken or unknown, since the wrong stages would then be neighbours."""
-    shaders = {shader.entry.stage: shader for member in members if (shader := _shader_of(member))}
+    shaders = {shader.entry.stage: shader for _, shader in members if shader}
     if len(shaders) < len(members):
         return
-    units = {member.stage: member.unit for member in members}
+    units = {shader.entry.stage: unit for unit, shader in members if shader}
     for earlier, later in neighbours(shaders.values()):
         unit = units[later.entry.stage]
         found = list(mismatches(earlier, later)) if unit.file.path == path else []
@@ -71,13 +70,10 @@ def _mismatches(members: Sequence[_Member], path: str) -> Iterator[Report]:
             yield from located(unit, found)
 
 
-def _shader_of(member: _Member) -> Shader | None:
-    entries = [
-        entry
-        for entry in find_entries(member.unit)
-        if entry.stage is member.stage and member.entry in (None, entry.function.name)
-    ]
-    return Shader(member.unit, entries[0]) if len(entries) == 1 else None
+def _member(unit: Unit, stage: Stage, name: str | None) -> _Member:
+    """With no `name`, the entry is the unit's only one of that stage."""
+    entries = [entry for entry in find_entries(unit) if entry.stage is stage and name in (None, entry.function.name)]
+    return _Member(unit, Shader(unit, entries[0]) if len(entries) == 1 else None)
 
 
 def _is_sound(unit: Unit) -> bool:

@@ -13,18 +13,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final
 
 from hlsl_ls.builtins.meanings import Effect, Family
 from hlsl_ls.hazards.group.accesses import Access, Kind, Race, collide
 from hlsl_ls.hazards.group.barriers import is_barrier, orders_shared_memory, syncs_group
-from hlsl_ls.hazards.group.threads import DispatchId, Known, apply
+from hlsl_ls.hazards.group.overruns import Overruns
+from hlsl_ls.hazards.group.threads import Known, apply
 from hlsl_ls.hazards.group.values import Contents, Values
 from hlsl_ls.hazards.subject import Subject, is_own
 from hlsl_ls.hazards.uniformity.analysis import UniformityAnalysis
 from hlsl_ls.hazards.uniformity.spread import Reach
 from hlsl_ls.sema.expressions.shapes import leaf_count
-from hlsl_ls.sema.types import BOOL, INT64, ArrayType
+from hlsl_ls.sema.types import BOOL, INT64
 from hlsl_ls.shader import ir
 from hlsl_ls.shader.origins import unnamed
 from hlsl_ls.shader.structs import slot_type, slots_of
@@ -38,18 +39,6 @@ _STEPS: Final = 60_000
 _MOST_PENDING: Final = 32
 _MOST_LEAVES: Final = 16
 _EQUALITIES: Final = (ir.BinaryOperator.EQUAL, ir.BinaryOperator.NOT_EQUAL)
-
-
-class Overrun(NamedTuple):
-    """Of the `threads` that index past the end, `thread` has `reached` furthest."""
-
-    element: ir.Element
-    variable: ir.Global
-    kind: Kind
-    threads: frozenset[int]
-    thread: int
-    reached: int
-    is_in_second_group: bool = False
 
 
 class _OutOfSteps(Exception):
@@ -78,9 +67,7 @@ class Simulation:
     def __init__(self, subject: Subject, uniformity: UniformityAnalysis, knows_group: bool) -> None:
         self.races: dict[tuple[ir.Operation, ir.Operation], Race] = {}
         self.crowded: dict[ir.Operation, Access] = {}
-        self.overruns: dict[ir.Element, Overrun] = {}
-        # Those of `overruns` after which one of the threads at fault writes to a resource or an output.
-        self.published: set[ir.Element] = set()
+        self.overruns = Overruns()
         self._subject = subject
         self._uniformity = uniformity
         self._values = Values(subject, knows_group)
@@ -149,8 +136,8 @@ class Simulation:
             self._may_single_out = None in leaves and self._uniformity.of(operation).reach > Reach.GROUP
         for kind, pointer, picks in self._accesses_of(operation):
             self._access(operation, kind, pointer, picks)
-        if self.overruns and self._publishes(operation):
-            self._note_publishing(self._values.active)
+        if self.overruns.found and self._publishes(operation):
+            self.overruns.note_publishing(self._values.active)
 
     def _barrier(self, call: ir.IntrinsicCall) -> None:
         self._is_ordered |= orders_shared_memory(call)
@@ -169,11 +156,6 @@ class Simulation:
         if not isinstance(operation, ir.IntrinsicCall) or operation.intrinsic.effect is not Effect.WRITES:
             return False
         return not is_barrier(operation) and not any(self._accesses_of(operation))
-
-    def _note_publishing(self, threads: Sequence[int]) -> None:
-        self.published.update(
-            element for element, each in self.overruns.items() if not each.threads.isdisjoint(threads)
-        )
 
     def _accesses_of(self, operation: ir.Operation) -> Iterator[tuple[Kind, ir.Value, Sequence[int] | None]]:
         found: list[tuple[Kind, ir.Value, Sequence[int] | None]] = []
@@ -239,17 +221,11 @@ class Simulation:
             return apply(operator.add, INT64, self._offset(pointer.base, variable, kind), skipped)
         if not isinstance(pointer, ir.Element):
             return 0
-        index, array = self._values.scalar(pointer.index), pointer.base.type
+        index = self._values.scalar(pointer.index)
         self._spend(self._values.count if isinstance(index, list) else 0)
         is_sure = not self._guesses and not any(region.is_guessed for region in self._regions)
-        if isinstance(index, list) and isinstance(array, ArrayType) and array.length and is_sure:
-            thread = max(self._values.active, key=index.__getitem__)
-            if index[thread] >= array.length and pointer not in self.overruns:
-                threads = frozenset(each for each in self._values.active if index[each] >= array.length)
-                self.overruns[pointer] = Overrun(pointer, variable, kind, threads, thread, index[thread])
-            elif isinstance(index, DispatchId) and not self._has_forked and 2 * index[thread] + 1 >= array.length:
-                overrun = Overrun(pointer, variable, kind, frozenset([thread]), thread, 2 * index[thread] + 1, True)
-                self.overruns.setdefault(pointer, overrun)
+        if isinstance(index, list) and is_sure:
+            self.overruns.note_index(pointer, variable, kind, index, self._values.active, self._has_forked)
         base, stride = self._offset(pointer.base, variable, kind), leaf_count(pointer.type)
         return index if base == 0 and stride == 1 else apply(lambda at, i: at + i * stride, INT64, base, index)
 
@@ -344,8 +320,8 @@ class Simulation:
         if values.active:
             # The rounds that were not run may have written anything that the loop can.
             for inner in ir.walk([loop]):
-                if self.overruns and self._publishes(inner):
-                    self._note_publishing(values.active)
+                if self.overruns.found and self._publishes(inner):
+                    self.overruns.note_publishing(values.active)
                 for operand in inner.operands[:1] if isinstance(inner, ir.Store | ir.Copy) else ():
                     values.forget(self._subject.paths[operand].root)
                 if isinstance(inner, ir.Break | ir.Return) and getattr(inner, "target", None) is not loop:

@@ -23,7 +23,6 @@ from hlsl_ls.sema.register_counts import register_class, register_count
 from hlsl_ls.sema.symbols import Field, Function, Parameter, Symbol, Variable
 
 _ATTRIBUTE_STRING = re.compile(r'\[\s*([\w:]+)\s*\([^()\[\]"]*"$')
-_DISPATCH_GRID = "SV_DispatchGrid"
 _IN_BODY = STATEMENTS | Subject.LOCAL
 
 
@@ -38,9 +37,9 @@ def after_colon(snapshot: Snapshot, spot: Spot, word: str, is_being_typed: bool)
         yield from _semantic_items(snapshot, points, word, symbol if is_being_typed else None)
     if isinstance(symbol, Field):
         yield from (_annotation_item(name)._replace(rank=Rank.UNCOMMON) for name in ("read", "write"))
-        # It marks a field of a node's record, which is in no signature.
         if snapshot.options.stage in (None, Stage.LIBRARY):
-            yield Item(_DISPATCH_GRID, Category.SEMANTIC, Rank.UNCOMMON, subject=Semantic(_DISPATCH_GRID))
+            grid = semantics.DISPATCH_GRID
+            yield Item(grid.name, Category.SEMANTIC, Rank.UNCOMMON, grid.type, Semantic(grid.name))
 
 
 def annotation_arguments(snapshot: Snapshot, spot: Spot, word: str) -> Iterator[Item]:

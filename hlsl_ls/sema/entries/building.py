@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from hlsl_ls.builtins.semantics import DISPATCH_GRID
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema.effects.model import CompiledShader
 from hlsl_ls.sema.entries.flatten import signature_of
@@ -50,7 +51,7 @@ def dispatch_grids(record: Type | None) -> Iterator[tuple[Field, ...]]:
     if isinstance(record, StructType):
         for field in record.all_fields():
             semantic = field.annotations.semantic
-            if semantic and semantic.name == "SV_DispatchGrid":
+            if semantic and semantic.name == DISPATCH_GRID.name:
                 yield (field,)
             yield from ((field, *path) for path in dispatch_grids(field.type))
 
