@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum, Flag, auto
 from typing import NamedTuple
 
+from hlsl_ls.builtins.semantics import VULKAN_BUILT_INS
 from hlsl_ls.options.stages import GROUPED_STAGES, Stage
 
 
@@ -86,11 +87,20 @@ _STAGE_NAMES = (
     "compute vertex pixel hull domain geometry raygeneration intersection anyhit closesthit miss callable mesh "
     "amplification node"
 )
-_IMAGE_FORMATS = (
-    "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 rg16 rg8 r16 r8 "
-    "rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i r8i rgba32ui "
-    "rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i"
-)
+# The scalar type of the texels that each format of a Vulkan image gives.
+IMAGE_FORMATS = {
+    name: scalar
+    for scalar, names in (
+        ("", "unknown"),
+        ("float", "rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 rg16 rg8 r16 r8"),
+        ("float", "rgba16snorm rg16snorm rg8snorm r16snorm r8snorm"),
+        ("int", "rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i r8i"),
+        ("uint", "rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui"),
+        ("uint64_t", "r64ui"),
+        ("int64_t", "r64i"),
+    )
+    for name in names.split()
+}
 
 # fmt: off
 _STATEMENT_ATTRIBUTES = (
@@ -160,14 +170,14 @@ _VULKAN_ATTRIBUTES = (
     _row("vk::location number", _INTERFACE, "The location of a stage input or output."),
     _row("vk::index number", _INTERFACE, "The source of dual-source blending that an output feeds."),
     _row("vk::builtin name:string", _INTERFACE, "Ties an input or output to a Vulkan built-in.",
-         choices="PointSize HelperInvocation BaseVertex BaseInstance DrawIndex DeviceIndex ViewportMaskNV"),
+         choices=" ".join(VULKAN_BUILT_INS)),
     _row("vk::push_constant", _GLOBAL, "Makes a struct the push constant block."),
     _row("vk::constant_id id", _GLOBAL, "Makes a scalar a specialization constant."),
     _row("vk::offset bytes", _FIELD, "The offset of a field, in place of the layout's own."),
     _row("vk::input_attachment_index index", _GLOBAL, "The attachment that a subpass input reads."),
     _row("vk::combinedImageSampler", _GLOBAL, "Joins a texture and the sampler that has the same binding."),
-    _row("vk::image_format format:string", _VARIABLE | _FIELD, "The format of a storage image or texel buffer.",
-         choices=_IMAGE_FORMATS),
+    _row("vk::image_format format:string", _GLOBAL, "The format of a storage image or texel buffer.",
+         choices=" ".join(IMAGE_FORMATS)),
     _row("vk::shader_record_ext", _BINDABLE, "Reads the block from the shader binding table."),
     _row("vk::shader_record_nv", _BINDABLE, "Reads the block from the shader binding table, in NVIDIA's extension."),
     _row("vk::aliased_pointer", _VARIABLE, "Says that a buffer pointer may point where another does."),

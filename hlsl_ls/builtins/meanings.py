@@ -189,6 +189,7 @@ class UnderSpirv(Enum):
     """What DXC makes of a call under -spirv. A shader for Direct3D may be viewed as SPIR-V all the same."""
 
     COMPILED = auto()
+    EMULATED = auto()  # With a warning.
     ONLY_32_BITS = auto()
     REFUSED = auto()
 

@@ -169,6 +169,28 @@ SYSTEM_VALUES = {value.name.lower(): value for value in _SYSTEM_VALUES}
 # It marks a field of a node's record, and so is at no point of a signature.
 DISPATCH_GRID = SYSTEM_VALUES["sv_dispatchgrid"]
 
+
+class VulkanBuiltIn(NamedTuple):
+    """What `[[vk::builtin]]` can name."""
+
+    types: tuple[str, ...]
+    points: tuple[Point, ...]
+
+
+def _built_in(types: str, points: str) -> VulkanBuiltIn:
+    return VulkanBuiltIn(tuple(types.split()), tuple(map(Point, points.split())))
+
+
+VULKAN_BUILT_INS = {
+    "PointSize": _built_in("float", f"{_VERTEX_DATA} MSOut"),
+    "HelperInvocation": _built_in("bool", "PSIn"),
+    "BaseVertex": _built_in("int uint", "VSIn"),
+    "BaseInstance": _built_in("int uint", "VSIn"),
+    "DrawIndex": _built_in("int uint", "VSIn MSIn ASIn"),
+    "DeviceIndex": VulkanBuiltIn(("int", "uint"), tuple(point for point in Point if not point.is_output)),
+    "ViewportMaskNV": _built_in("int[]", "MSPOut"),
+}
+
 # Names with no meaning to the compiler, which completion offers all the same.
 CUSTOMARY_SEMANTICS = {
     "POSITION": "By custom, the position of a vertex in its model.",

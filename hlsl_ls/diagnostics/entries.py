@@ -229,6 +229,23 @@ UNAVAILABLE_IN_VULKAN = Rule(
     "float main(float x : X) : SV_Target { return WaveActiveSum(x); }",
     flags="-T ps_6_0 -spirv",
 )
+IGNORED_IN_VULKAN = Rule(
+    "ignored-in-vulkan",
+    Severity.WARNING,
+    "DXC drops this under `-spirv`: an attribute, or the semantic of a field whose struct has a semantic as a whole.",
+    "struct S { float a : A; };\nvoid main(S s : B) {}",
+    flags="-T ps_6_0 -spirv",
+    flag="vk-ignored-features",
+)
+PARTIAL_IN_VULKAN = Rule(
+    "partial-in-vulkan",
+    Severity.WARNING,
+    "SPIR-V has no such feature, so DXC emulates it with many instructions or calls its code for it experimental. "
+    "`GetSamplePosition` then assumes the standard sample patterns.",
+    "uint4 main(uint4 v : V) : SV_Target { return msad4(v.x, v.xy, v); }",
+    flags="-T ps_6_0 -spirv",
+    flag="vk-emulated-features",
+)
 INVALID_VULKAN_DECLARATION = Rule(
     "invalid-vulkan-declaration",
     _ERROR,

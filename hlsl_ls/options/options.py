@@ -137,6 +137,11 @@ class Options(NamedTuple):
         """(9, 1) under FXC's `*_level_9_1`."""
         return self.target.feature_level if self.target and self.shader_model < FIRST_DXIL_MODEL else None
 
+    @property
+    def targets_vulkan(self) -> bool:
+        """Under `-spirv`, whether Vulkan's rules apply on top of SPIR-V's own."""
+        return self.vulkan_environment != "universal1.5"
+
     def settled(self) -> Options:
         """With a compiler and a model that suit each other: an old profile means FXC, and DXC promotes one to 6.0."""
         legacy_model = self.target.model if self.target and self.target.is_legacy else None

@@ -142,6 +142,14 @@ def _is_object(*categories: Category) -> Callable[[Type], bool]:
     return matches
 
 
+def _can_have_format(type_: Type) -> bool:
+    image = type_.element if isinstance(type_, ArrayType) else type_
+    if not isinstance(image, ObjectType):
+        return False
+    record = image.record
+    return record.category is Category.TYPED_BUFFER or (record.category is Category.TEXTURE and record.writable)
+
+
 def _is_block(type_: Type) -> bool:
     return isinstance(type_, StructType) or (isinstance(type_, ObjectType) and type_.name == "ConstantBuffer")
 
@@ -162,5 +170,5 @@ _TYPE_CHECKS: dict[str, tuple[Callable[[Type], bool], str]] = {
     "vk::counter_binding": (_is_object(Category.STRUCTURED_BUFFER), "structured buffers"),
     "vk::input_attachment_index": (_is_object(Category.SUBPASS_INPUT), "subpass inputs"),
     "vk::combinedimagesampler": (_is_object(Category.TEXTURE, Category.SAMPLER), "textures and samplers"),
-    "vk::image_format": (_is_object(Category.TEXTURE, Category.TYPED_BUFFER), "textures and typed buffers"),
+    "vk::image_format": (_can_have_format, "writable textures and typed buffers, and plain arrays of them"),
 }

@@ -20,6 +20,7 @@ from hlsl_ls.sema.types import (
     StructType,
     Type,
     innermost,
+    is_true_matrix,
 )
 
 ROW = 16  # The bytes in one register of a constant buffer.
@@ -133,6 +134,23 @@ def explicit_offset(variable: Variable) -> int | None:
     return register.number * ROW if register and register.number is not None and is_loose_constant else None
 
 
+def misplaced_member(struct: Layout, packing: Packing) -> Variable | None:
+    """The first whose `vk::offset` Vulkan does not allow."""
+    for member in struct.members:
+        variable, offset, layout, _ = member
+        if not variable.annotations.attribute("vk::offset"):
+            continue
+        type_ = innermost(variable.declared_type)
+        if packing is Packing.CONSTANT_BUFFER:  # The validator then asks only for the alignment of scalars.
+            is_aligned = not isinstance(type_, NumericType) or offset % type_.scalar.size == 0
+        else:
+            is_aligned = _place(offset, variable.declared_type, layout, packing) == offset
+        others = (each for each in struct.members if each is not member and not each.bit_offset)
+        if not is_aligned or any(each.offset < offset + layout.size and offset < _end_of([each]) for each in others):
+            return variable
+    return None
+
+
 def _layout_of(type_: Type, packing: Packing) -> Layout:
     if isinstance(type_, MatrixType):
         return _matrix_layout(type_, packing)
@@ -233,15 +251,10 @@ def _place(end: int, type_: Type, layout: Layout, packing: Packing) -> int:
         return end
     if packing is Packing.CONSTANT_BUFFER:
         return round_up(end, ROW if end % ROW + layout.size > ROW else layout.alignment)
-    if packing in _RELAXED and isinstance(type_, NumericType) and _is_vector(type_):
+    if packing in _RELAXED and isinstance(type_, NumericType) and not is_true_matrix(type_):
         offset = round_up(end, type_.scalar.size if type_.scalar.size <= 4 else layout.alignment)
         return round_up(offset, ROW) if offset % ROW + layout.size > ROW else offset
     return round_up(end, layout.alignment)
-
-
-def _is_vector(type_: NumericType) -> bool:
-    """To SPIR-V, a matrix with one row or column is a vector."""
-    return not isinstance(type_, MatrixType) or 1 in (type_.rows, type_.columns)
 
 
 def _is_min_precision(type_: Type, native_16_bit: bool) -> bool:

@@ -72,10 +72,12 @@ def _unshared_variable(context: Context, atomic: tree.IntrinsicCall) -> Variable
         return None
     variable = root.variable
     if isinstance(variable, Parameter):
-        # An aggregate's copy may be optimized away, and FXC and SPIR-V pass the memory itself.
-        is_copied = context.dialect.model_6_builtins and not context.options.spirv
-        is_scalar = isinstance(variable.type, ScalarType) and "groupshared" not in variable.modifiers
-        return variable if is_copied and is_scalar else None
+        # FXC passes the memory itself, and for DXIL an aggregate's copy may be optimized away.
+        is_copied = context.dialect.model_6_builtins and (
+            context.options.spirv or isinstance(variable.type, ScalarType)
+        )
+        is_reference = "groupshared" in variable.modifiers or variable.annotations.attribute("vk::ext_reference")
+        return variable if is_copied and not is_reference else None
     return variable if variable.storage in (Storage.LOCAL, Storage.STATIC) else None
 
 
@@ -180,6 +182,9 @@ class _Judge:
                 else f"{variable.storage.value} variable"
             )
             message = f"'{call.intrinsic.name}' needs groupshared memory or a UAV, but '{variable.name}' is a {kind}"
+            yield _Problem(ATOMIC_ON_COPY, call.arguments[0], message)
+        elif self.context.options.spirv and isinstance(_root(call.arguments[0]), tree.This):
+            message = f"under -spirv, '{call.intrinsic.name}' cannot work on a member of 'this', wherever that lies"
             yield _Problem(ATOMIC_ON_COPY, call.arguments[0], message)
 
     def _sampling(self, call: tree.IntrinsicCall, dimension: Dimension) -> Iterator[_Problem]:

@@ -476,6 +476,11 @@ def with_scalar(shape: NumericType, scalar: ScalarType) -> NumericType:
     return scalar
 
 
+def is_true_matrix(type_: Type) -> bool:
+    """To SPIR-V, a matrix with one row or column is a vector."""
+    return isinstance(type_, MatrixType) and 1 not in (type_.rows, type_.columns)
+
+
 def is_unsized(type_: Type) -> bool:
     return isinstance(type_, ArrayType) and type_.length is None
 

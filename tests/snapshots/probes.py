@@ -63,7 +63,8 @@ struct Output {{ float4 a : A; {HSCPOut} }};
 Factors constants(InputPatch<Point, 3> points {PCIn}) {{ Factors o = (Factors)0; {constants} return o; }}
 [domain("tri")] [partitioning("{partitioning}")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
 [patchconstantfunc("constants")]
-Output probe(InputPatch<Point, 3> points {HSIn}) {{ Output o = (Output)0; {body} return o; }}
+Output probe(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID {HSIn})
+{{ Output o = (Output)0; {body} return o; }}
 """
 _ENTRIES = {
     "vs": """struct Input {{ float4 a : A; {VSIn} }}; struct Output {{ float4 a : A; {VSOut} }};
@@ -103,6 +104,8 @@ def _system_value_probe(value, point):
     declared, used = f"{value.type} v : {value.name}", "v"
     if value.name in _TESSELLATION_FACTORS:
         declaration, used = "", _TESSELLATION_FACTORS[value.name]
+    elif value.name == "SV_OutputControlPointID":
+        declaration, used = "", "id"
     else:
         declaration = f", {declared}" if point in _PARAMETER_POINTS else f"{declared};"
     if point in _PER_VERTEX_POINTS:
@@ -116,7 +119,9 @@ def _system_value_probe(value, point):
     elif not declaration:
         parts["constants"] = f"o.{_TESSELLATION_FACTORS[value.name]} = 5;"
     flags = f"-T {profile}_6_8 -E probe"
-    return Probe(f"{value.name} {point.value}", sink + _entry(profile, **parts), flags, _entry(profile))
+    # No hull shader for Vulkan can do without its control point.
+    baseline = "" if used == "id" else _entry(profile)
+    return Probe(f"{value.name} {point.value}", sink + _entry(profile, **parts), flags, baseline)
 
 
 @cache

@@ -52,11 +52,11 @@ def system_value_lines(probes, view, flags, facts_of):
     """`facts_of` turns a listing into a list. A line has those that the entry lacks without the system value."""
     for probe in _wanted(probes):
         text = listing(probe.source, f"{probe.flags} {flags}", view)
-        without = _baseline(probe.baseline, f"{probe.flags} {flags}", view)
+        without = _baseline(probe.baseline, f"{probe.flags} {flags}", view) if probe.baseline else ""
         if text is None or without is None:
             yield f"{probe.label}: {REFUSED}"
         else:
-            added = Counter(facts_of(text)) - Counter(facts_of(without))
+            added = Counter(facts_of(text)) - Counter(facts_of(without) if without else ())
             yield f"{probe.label}: {'; '.join(added) or 'nothing'}"
 
 

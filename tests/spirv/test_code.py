@@ -102,8 +102,29 @@ def test_resources_are_legalized_out_of_structs_locals_and_parameters():
         {MAIN} {{ put(output, pick(i)); }}
         // CHECK-NOT: OpTypePointer Function
         // CHECK: %m_map = OpSelect %uint {{{{.*}}}} %uint_1 %i
-        // CHECK-NEXT: OpAccessChain %_ptr_UniformConstant_type_2d_image %maps %m_map"""
+        // CHECK-NEXT: OpAccessChain %_ptr_UniformConstant_type_2d_image %maps %m_map""",
+        "-T cs_6_6",
     )
+
+
+@pytest.mark.parametrize(
+    ("call", "for_vulkan", "for_direct3d"),
+    [
+        ("bump(kept.n)", 2, 1),
+        ("twice(local.n, local.n)", 12, 2),
+        ("both(local, local)", 1, 1),
+        ("copied(kept)", 1, 1),
+    ],
+)
+def test_an_output_argument_is_the_variable_itself_only_for_vulkan(call, for_vulkan, for_direct3d):
+    source = f"""RWStructuredBuffer<uint> output; struct S {{ uint n; }}; static S kept = {{ 1 }};
+        uint bump(inout uint n) {{ n += 1; return kept.n; }}
+        uint twice(inout uint a, inout uint b) {{ a += 1; b += 10; return a; }}
+        uint both(S before, inout S after) {{ after.n = 7; return before.n; }}
+        uint copied(inout S s) {{ S before = s; kept.n = 7; return before.n; }}
+        {MAIN} {{ S local = {{ 1 }}; output[0] = {call}; }}"""
+    for flags, value in ((COMPUTE, for_vulkan), ("-T cs_6_6", for_direct3d)):
+        assert re.findall(r"OpStore %\w+ %uint_(\d+)", spirv_of(source, flags)) == [str(value)]
 
 
 def test_a_loop_is_unrolled_only_where_a_resource_or_an_offset_needs_it():

@@ -5,7 +5,7 @@ import pytest
 from hlsl_ls.previews.costs import Cost, fixed_part, loops_of
 from hlsl_ls.previews.lower import late_diagnostics
 from hlsl_ls.runtime import with_deep_stack
-from tests.spirv.harness import COMPUTE, PIXEL, VERTEX, lowered_with_sources
+from tests.spirv.harness import COMPUTE, PIXEL, VERTEX, lowered_with_sources, spirv_of
 from tests.support import analyse
 
 MAIN = "RWStructuredBuffer<float4> o; [numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex)"
@@ -74,6 +74,24 @@ def late(source, flags):
             "unsupported-in-spirv",
             "t.Load(0)",
         ),
+        (
+            "float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(a * a); }",
+            PIXEL,
+            "unsupported-in-spirv",
+            "EvaluateAttributeCentroid(a * a)",
+        ),
+        (
+            "struct R { float k; }; [[vk::shader_record_ext]] ConstantBuffer<R> r; float main() : A { return r.k; }",
+            VERTEX,
+            "unavailable-in-stage",
+            "r.k",
+        ),
+        (
+            "float4 main() : SV_Target { Buffer<float4> b = ResourceDescriptorHeap[0]; return b[0]; }",
+            f"{PIXEL} -fvk-bind-register t0 0 0 0",
+            "unsupported-in-spirv",
+            "ResourceDescriptorHeap[0]",
+        ),
         (f"Texture2D<double> t; {MAIN} {{ o[0] = t.Load(0); }}", COMPUTE, "unsupported-in-spirv", "t"),
         (f"static uint n; {MAIN} {{ InterlockedAdd(n, 1); }}", COMPUTE, "unsupported-in-spirv", "InterlockedAdd(n, 1)"),
         (
@@ -101,12 +119,82 @@ def test_late_errors(source, flags, code, text):
 
 
 @pytest.mark.parametrize(
+    ("declarations", "body", "words"),
+    [
+        ("Texture2D a[4];", "Texture2D t = a[0]; if (i) t = a[1]; SINK t.Load(0);", "choose its index"),
+        ("Texture2D a[4];", "Texture2D t = a[0]; for (uint n = 0; n < i; ++n) t = a[n]; SINK t.Load(0);", "its index"),
+        ("Texture2D a, b;", "Texture2D both[2] = { a, b }; SINK both[i & 1].Load(0);", "separate resources"),
+        ("Texture2D a; SamplerState s[2];", "SINK a.SampleLevel(select(i, s[0], s[1]), 0, 0);", "between samplers"),
+        ("Texture2D a[][2];", "SINK a[0][1].Load(0);", "array of arrays"),
+        ("Texture2D<uint16_t> a;", "SINK a.Load(0);", "16-bit"),
+        ('[[vk::image_format("r32i")]] RWTexture2D<uint> a[2];', "SINK a[0].Load(0);", "'r32i'"),
+        ("RasterizerOrderedBuffer<float> a;", "SINK a.Load(0);", "in a compute shader"),
+        ("struct M { Texture2D t; float k; }; cbuffer C { M m; };", "SINK m.k;", "constant buffer's struct"),
+        ("", "int2x2 m = i; SINK (~m)[0].x;", "of a matrix"),
+        ("", "bool2x2 m = i; SINK and(m, !i)[0].x;", "of matrices"),
+        ("", "float2x2 m = i; SINK WaveActiveSum(m)[1].y;", "of a matrix"),
+        ("", "SINK QuadReadLaneAt(1.0 * i, i & 3);", "vulkan1.2"),
+    ],
+)
+def test_what_only_dxc_cannot_lower_counts_if_it_survives_under_spirv(declarations, body, words):
+    source, direct3d = f"{declarations} {MAIN} {{ {body} }}", "-T cs_6_6 -enable-16bit-types"
+    vulkan = f"{direct3d} -spirv -fspv-target-env=vulkan1.1"
+    used = source.replace("SINK", "o[0] =")
+    assert words in lowered_with_sources(used, vulkan)[0].reason
+    assert [code for code, _ in late(used, vulkan)] == ["unsupported-in-spirv"]
+    assert late(source.replace("SINK", "float4 unused ="), vulkan) == []
+    assert "OpStore" in spirv_of(used, direct3d)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "is_refused"),
+    [
+        ("float2 v : SV_Position", True),
+        ("half4 v : SV_Position", False),
+        ("uint v : SV_IsFrontFace", True),
+        ("float v : SV_PrimitiveID", True),
+        ("bool v : SV_PrimitiveID", False),
+        ("float2 v : SV_Barycentrics", False),
+        ('[[vk::builtin("PointSize")]] float v : V', True),
+        ("double v : V", True),
+        ("nointerpolation double v : V", False),
+    ],
+)
+def test_an_input_that_is_read_has_the_type_that_vulkan_needs(parameter, is_refused):
+    source = f"float main({parameter}) : SV_Target {{ return VALUE; }}"
+    assert late(source.replace("VALUE", "(float)v"), PIXEL) == ([("unsupported-in-spirv", "v")] if is_refused else [])
+    assert late(source.replace("VALUE", "1"), PIXEL) == []
+
+
+@pytest.mark.parametrize(
+    ("member", "flags", "is_refused"),
+    [
+        ("[[vk::offset(4)]] float b", "", True),
+        ("[[vk::offset(10)]] float b", "", True),
+        ("[[vk::offset(8)]] float3 b", "", True),
+        ("[[vk::offset(8)]] float3 b", "-fvk-use-scalar-layout", False),
+        ("[[vk::offset(20)]] float3 b", "", False),
+    ],
+)
+def test_an_offset_is_aligned_and_free(member, flags, is_refused):
+    source = f"struct S {{ float2 a; {member}; }}; StructuredBuffer<S> all; {MAIN} {{ o[0] = all[0].a.x; }}"
+    assert late(source, f"{COMPUTE} {flags}") == ([("unsupported-in-spirv", "b")] if is_refused else [])
+
+
+def test_a_lane_may_vary_where_the_environment_is_unknown_and_is_constant_once_unrolled():
+    assert late(f"{MAIN} {{ o[0] = QuadReadLaneAt(1.0 * i, i & 3); }}", "-spirv") == []
+    source = f"{MAIN} {{ [unroll] for (int n = 0; n < 4; ++n) o[n] = QuadReadLaneAt(1.0 * i, n); }}"
+    assert late(source, "-T cs_6_6 -spirv -fspv-target-env=vulkan1.1") == []
+
+
+@pytest.mark.parametrize(
     "body",
     [
         "Texture2D t = a; if (i) t = b; t.Load(0);",
         "Texture2D t; t.Load(0);",
         "if (false) o[0] = a.SampleLevel(s, 0, 0, i);",
         "a.SampleLevel(s, 0, 0, i);",
+        "SamplerState other; o[0] = a.SampleLevel(select(true, s, other), 0, 0);",
     ],
 )
 def test_what_does_not_survive_is_no_error(body):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from hlsl_ls.backends.spirv.checks import check_survivors
+from hlsl_ls.backends.spirv.checks import check_survivors, note_invalid_resources
 from hlsl_ls.backends.spirv.memory.attributes import apply_attributes, note_requirements
 from hlsl_ls.backends.spirv.memory.layouts import Layouts
 from hlsl_ls.backends.spirv.memory.resources import Resources
@@ -143,9 +143,10 @@ def _add(source: _Source, resources: Resources, poll: Callable[[], None]) -> Non
         flow.stop("OpReturn")
     poll()
     finishing.spread_over_vertices(module, function, translator.around.vertex_reads)
+    note_invalid_resources(flow, resources, entry)
     remove_dead_code(module, function)
     finishing.mark_precise(function)
     if entry:
-        if entry.stage is Stage.PIXEL and resources.has_ordered_views:
+        if entry.stage is Stage.PIXEL and resources.ordered_views:
             finishing.interlock(function, modes.interlock_mode(entry))
         check_survivors(function, entry)

@@ -212,7 +212,7 @@ ROWS = (
          formula=Formula.COLOR_TO_BYTES, llvm="llvm.dx.color.to.ubyte4", reshade=False),
     pure("uint4 msad4(uint reference, uint2 source, uint4 sums)",
          "Adds up the differences between the nonzero bytes of the reference and four windows of the source.",
-         family=Family.MASKED_DIFFERENCES, dxil="Msad", reshade=False),
+         family=Family.MASKED_DIFFERENCES, dxil="Msad", under_spirv=UnderSpirv.EMULATED, reshade=False),
     # Packing
     _accumulating("float dot2add(float16_t2 a, float16_t2 b, float sum)", "Adds dot(a, b) to a 32-bit sum.",
                   dxil="Dot2AddHalf", llvm="llvm.dx.dot2add", spirv="OpDot"),

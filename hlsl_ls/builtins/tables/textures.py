@@ -162,7 +162,11 @@ def _loads(record: ObjectRecord, has_mips: bool) -> Iterator[Row]:
     if shape.multisampled:
         row = _texture("float_like2 GetSamplePosition(int index)", "Where a sample lies, from the centre of the texel.")
         yield row._replace(
-            family=Family.SAMPLE_POSITION, effect=Effect.ASKS, dxil="Texture2DMSGetSamplePosition", fxc=(4, 1)
+            family=Family.SAMPLE_POSITION,
+            effect=Effect.ASKS,
+            dxil="Texture2DMSGetSamplePosition",
+            under_spirv=UnderSpirv.EMULATED,
+            fxc=(4, 1),
         )
 
 

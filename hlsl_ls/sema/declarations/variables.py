@@ -264,7 +264,8 @@ def _warn_of_ignored_initializer(
         return
     elif checker.buffer:
         message = f"'{name.text}' has the value that the application gives it; this initializer is dropped"
-        checker.advise(SUSPICIOUS_INITIAL_VALUE, name.start, name.end, message)
+        rule = rules.IGNORED_INITIALIZER if checker.options.spirv else SUSPICIOUS_INITIAL_VALUE
+        checker.advise(rule, name.start, name.end, message)
     elif not (checker.options.spirv and variable.annotations.attributes):  # Such as a specialization constant.
         # DXC gives this one while generating code, where -WX does not reach.
         message = "initializer of external global will be ignored"

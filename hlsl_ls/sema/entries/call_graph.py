@@ -9,7 +9,7 @@ from hlsl_ls.builtins.meanings import Family
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.diagnostics.rule import Note
 from hlsl_ls.sema import tree
-from hlsl_ls.sema.entries.vulkan_calls import suspects_among
+from hlsl_ls.sema.entries.vulkan.bodies import suspects_among
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.expressions.reachability import live_nodes
 from hlsl_ls.sema.results import Body
@@ -32,7 +32,7 @@ class Summary(NamedTuple):
     watched: frozenset[Family]  # Those of the watched intrinsics that it calls.
     calls_undefined: bool
     is_direct: bool  # It calls no prototype, whose definition another head may add or remove.
-    vulkan_suspects: tuple[tree.Node, ...]  # The calls and statements that some stage or target has no SPIR-V for.
+    vulkan_suspects: tuple[tree.Node, ...]  # What some stage has no SPIR-V for.
 
     @property
     def needs_checks(self) -> bool:
@@ -144,5 +144,5 @@ def _summarize(program: Program, body: Body) -> Summary:
             calls_undefined = True
         elif definition not in callees:
             callees[definition] = Place(body.piece, start, end)
-    suspects = suspects_among(list(live_nodes(body.block))) if program.options.spirv else ()
+    suspects = suspects_among(list(live_nodes(body.block)), program.options) if program.options.spirv else ()
     return Summary(body, callees, frozenset(watched), calls_undefined, is_direct, suspects)

@@ -14,11 +14,11 @@ from hlsl_ls.sema.entries import (
     signature_rules,
     stage_rules,
     tessellation,
-    vulkan,
     work_graphs,
 )
 from hlsl_ls.sema.entries.contents import contained_resources
 from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.vulkan import interface
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Function
 
@@ -46,7 +46,7 @@ def check_compiled(entry: Entry, program: Program) -> Iterator[Diagnostic]:
     if payload := rays.payload_of(entry):
         yield from rays.check_payload(payload.type, payload.place, options)
     if options.spirv:
-        yield from vulkan.check_entry(entry, options)
+        yield from interface.check_entry(entry, options)
     elif not any(map(is_error, declared)):
         yield from _check_for_direct3d(entry, program)
 

@@ -8,6 +8,7 @@ from hlsl_ls.diagnostics.entries import RESOURCE_IN_EXPORT, UNDEFINED_FUNCTION
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.preprocess.includes import STANDARD_FOLDER
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.contents import contained_resources
 from hlsl_ls.sema.entries.wording import place_of
@@ -20,15 +21,23 @@ from hlsl_ls.source.places import Place
 
 def check_external_calls(program: Program, roots: Iterable[Function]) -> Iterator[Diagnostic]:
     options = program.options
-    # With no target it may be a library; SPIR-V has declarations that stand for instructions.
-    if options.stage is None or options.spirv or program.is_incomplete:
+    # With no target it may be a library.
+    if options.stage is None or program.is_incomplete:
         return
     for callee, place in _external_calls(program, roots):
-        if options.stage is Stage.LIBRARY:
+        if options.spirv and _needs_no_body(program, callee):
+            continue
+        if options.stage is Stage.LIBRARY and not options.spirv:
             yield from check_linkable(callee, options)
         elif not (isinstance(callee.owner, StructType) and callee.owner.keyword == "interface"):
             notes = (Note(place_of(callee), "it is declared here"),)
             yield Diagnostic(UNDEFINED_FUNCTION, place, f"'{callee.qualified_name}' is never defined", notes)
+
+
+def _needs_no_body(program: Program, function: Function) -> bool:
+    """It stands for inline SPIR-V, or for a function that DXC's own version of a standard header defines."""
+    is_inline = any(map(function.annotations.attribute, ("vk::ext_instruction", "vk::ext_type_def")))
+    return is_inline or program.locate(place_of(function)).file.path.startswith(STANDARD_FOLDER)
 
 
 def check_linkable(function: Function, options: Options) -> Iterator[Diagnostic]:

@@ -8,7 +8,6 @@ from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dialects import dialect_of
 from hlsl_ls.options.stages import Stage
 from hlsl_ls.sema import tree
-from hlsl_ls.sema.entries import vulkan
 from hlsl_ls.sema.entries.buffers import check_buffers
 from hlsl_ls.sema.entries.building import build_entry
 from hlsl_ls.sema.entries.call_graph import CallGraph
@@ -18,6 +17,7 @@ from hlsl_ls.sema.entries.exports import check_exports, is_exported
 from hlsl_ls.sema.entries.external_calls import check_linkable
 from hlsl_ls.sema.entries.legacy_resources import check_mixed_placement
 from hlsl_ls.sema.entries.model import Entry
+from hlsl_ls.sema.entries.vulkan.declarations import check_globals
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.symbols import Buffer, Function, Storage, Variable
 
@@ -40,7 +40,9 @@ class Outline:
             if is_exported(each, options) and each not in compiled and each not in discovery.marked
         ]
         self.initializers = list(_called_by_initializers(program))
-        self.graph: CallGraph = CallGraph(last.graph if last else None)
+        # What has no SPIR-V depends on flags that the bodies do not.
+        is_alike = last is not None and (not options.spirv or last._circumstances == self._circumstances)
+        self.graph: CallGraph = CallGraph(last.graph if last and is_alike else None)
         others = [build_entry(program, *marked) for marked in discovery.marked.items() if marked[0] not in compiled]
         self.diagnostics = [
             *discovery.diagnostics,
@@ -89,7 +91,7 @@ def _check_heads(program: Program, other_entries: list[Entry], exports: list[Fun
     else:
         yield from check_buffers(program)
     if program.options.spirv:
-        yield from vulkan.check_globals(program)
+        yield from check_globals(program)
 
 
 def _called_by_initializers(program: Program) -> Iterator[Function]:

@@ -11,7 +11,7 @@ from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.dialects import dialect_of
 from hlsl_ls.options.stages import RAY_STAGES, Stage
 from hlsl_ls.sema import tree
-from hlsl_ls.sema.entries import legacy_resources, legacy_signatures, rays, vulkan_calls
+from hlsl_ls.sema.entries import legacy_resources, legacy_signatures, rays
 from hlsl_ls.sema.entries.availability import early_problems, unavailable
 from hlsl_ls.sema.entries.binding_table import check_binding_table
 from hlsl_ls.sema.entries.building import build_entry
@@ -22,6 +22,7 @@ from hlsl_ls.sema.entries.model import Entry, Role
 from hlsl_ls.sema.entries.outline import Outline, outline_of
 from hlsl_ls.sema.entries.render_targets import check_sampled_targets
 from hlsl_ls.sema.entries.root_signatures import check_root_signature_target
+from hlsl_ls.sema.entries.vulkan.bodies import problems_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.expressions.reachability import live_nodes
 from hlsl_ls.sema.symbols import Function
@@ -114,9 +115,10 @@ def _check_reach(program: Program, outline: Outline, reach: Reach, entry: Entry 
         yield Diagnostic(RECURSION, function.place, message, outline.graph.path_around(reach, function))
     for function, summary in reach.watching:
         for node in summary.vulkan_suspects:
-            for rule, message in vulkan_calls.problems_of(node, entry.stage if entry else None, program.options):
+            for rule, message in problems_of(node, entry.stage if entry else None, program.options):
                 place = Place(summary.body.piece, node.start, node.end)
-                yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function))
+                # DXC gives these warnings while it generates code, where -WX does not reach.
+                yield Diagnostic(rule, place, message, outline.graph.path_to(reach, function), severity=rule.severity)
         for node in tree.walk(summary.body.block) if summary.watched else ():
             if isinstance(node, tree.IntrinsicCall) and is_watched(node.intrinsic):
                 place = Place(summary.body.piece, node.start, node.end)

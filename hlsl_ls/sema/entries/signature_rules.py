@@ -160,10 +160,8 @@ def _check_element(element: Element) -> Iterator[Diagnostic]:
         )
     elif name and (wanted := _wanted_type(name, element)):
         yield report_element(rules.SEMANTIC_TYPE, element, f"'{name}' must be {wanted}")
-    elif name and element.meaning and (limit := element.meaning.max_index) is not None:
-        last = element.numbers[0] if name in _TESS_FACTORS else element.numbers[-1]
-        if last > limit:
-            yield report_element(rules.SEMANTIC_INDEX, element, f"the index of '{name}' is at most {limit}, not {last}")
+    elif name:
+        yield from check_index(element)
     is_interpolated = element.interpolation not in (Interpolation.UNDEFINED, Interpolation.CONSTANT)
     if is_interpolated and not scalar.is_float:
         yield report_element(rules.INVALID_INTERPOLATION, element, f"'{element.type.plain}' cannot be interpolated")
@@ -171,6 +169,14 @@ def _check_element(element: Element) -> Iterator[Diagnostic]:
         yield report_element(rules.INVALID_INTERPOLATION, element, "the outputs of a primitive cannot be interpolated")
     elif name == "SV_Barycentrics" and not is_interpolated:
         yield report_element(rules.INVALID_INTERPOLATION, element, "'SV_Barycentrics' must be interpolated")
+
+
+def check_index(element: Element) -> Iterator[Diagnostic]:
+    """Of a system value."""
+    name, limit = system_name(element), element.meaning.max_index if element.meaning else None
+    last = element.numbers[0] if name in _TESS_FACTORS else element.numbers[-1]
+    if limit is not None and last > limit:
+        yield report_element(rules.SEMANTIC_INDEX, element, f"the index of '{name}' is at most {limit}, not {last}")
 
 
 def _wanted_type(name: str, element: Element) -> str | None:

@@ -13,6 +13,7 @@ from hlsl_ls.diagnostics.rule import Note
 from hlsl_ls.sema import tree
 from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import names, shapes
+from hlsl_ls.sema.expressions.access import check_readable
 from hlsl_ls.sema.expressions.assignments import as_output, why_not_writable
 from hlsl_ls.sema.expressions.coherence import check_coherence
 from hlsl_ls.sema.expressions.conversions import (
@@ -279,6 +280,7 @@ def _call(context: Context, site: CallSite, function: Function, overloads: Seque
     for parameter, argument in zip(function.parameters, site.arguments, strict=False):
         if not isinstance(parameter.type, NumericType):
             check_coherence(context, argument, parameter.modifiers)
+            check_readable(context, argument)  # DXC reads a struct even for an `out` parameter.
         if function.template and parameter.type is STRING and isinstance(argument, tree.String):
             context.report(MISPLACED_STRING, argument.start, argument.end, "a template's parameter cannot be a string")
         if context.options.spirv and "nointerpolation" in parameter.modifiers and not is_not_interpolated(argument):

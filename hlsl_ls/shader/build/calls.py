@@ -175,7 +175,8 @@ class _Arguments:
             return builder.temporary(declared, name or "tmp")
         target = builder.locate(argument.target, True)
         builder.at(argument)
-        if (memory := _in_place(target, declared)) and self._claim(variable_of(argument.target)):
+        memory = _in_place(target, declared)
+        if memory and (self._claim(variable_of(argument.target)) or self._passes_any_memory(argument)):
             return memory.pointer
         temporary = Memory(builder.temporary(declared, name or "tmp"))
         if argument.inward is not None:
@@ -185,14 +186,24 @@ class _Arguments:
             self.copied.append((target, temporary, argument))
         return temporary.pointer
 
+    def _passes_any_memory(self, argument: tree.OutArgument) -> bool:
+        """For SPIR-V, DXC hands a function the variable itself, even a global or one that it is given twice."""
+        is_for_function = self.builder.module.options.spirv and isinstance(self.node, tree.Call)
+        return is_for_function and not holds_objects(argument.type)
+
     def _is_stable(self, argument: tree.Expression) -> bool:
         """Whether the argument can do without a copy."""
         root = root_of(argument)
         if self.builder.module.never_changes(root):
             return True
         if isinstance(root, tree.Reference):
-            return self._claim(root.variable)
+            return self._claim(root.variable) and not self._may_change_meanwhile(root.variable)
         return isinstance(root, tree.Call | tree.Construct | tree.Convert | tree.Conditional)
+
+    def _may_change_meanwhile(self, variable: Variable) -> bool:
+        outputs = (each for each in self.node.arguments if isinstance(each, tree.OutArgument))
+        is_output_too = any(variable_of(each.target) is variable and self._passes_any_memory(each) for each in outputs)
+        return is_output_too or self.builder.module.may_be_alias(variable)
 
     def _claim(self, variable: Variable | None) -> bool:
         """As in DXC, the first argument that lies in a local variable is passed in place, and any other is copied."""

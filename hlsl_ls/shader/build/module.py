@@ -172,6 +172,10 @@ class Module:
             return variable not in self.copies
         return variable.storage is Storage.STATIC and variable.is_const
 
+    def may_be_alias(self, variable: Variable | None) -> bool:
+        """For SPIR-V, an `out` parameter is the caller's own memory, which may have other names too."""
+        return self.options.spirv and isinstance(variable, Parameter) and variable.is_out
+
     def is_constant_storage(self, node: tree.Expression) -> bool:
         """Whether locating it gives memory that never changes, though perhaps through a function that lends it."""
         root = root_of(node)

@@ -97,6 +97,7 @@ def _is_never_written(builder: FunctionBuilder, variable: Variable | None) -> bo
     """A method's parameter may be a part of `this`, as in `s.merge(s)`."""
     method = builder.source if builder.this is not None and isinstance(variable, Parameter) else None
     is_exposed = method is not None and builder.module.changes_this(method)
+    is_exposed |= builder.module.may_be_alias(variable)
     return is_private(variable) and variable not in builder.written and not is_exposed
 
 

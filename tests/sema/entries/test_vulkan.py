@@ -46,3 +46,94 @@ def test_globals():
         """,
         PIXEL,
     )
+
+
+def test_built_ins_have_their_types_and_places():
+    check(
+        """
+        float4 main(
+            [[vk::builtin("BaseVertex")]] uint base : A,
+            [[vk::builtin("DrawIndex")]] float draw : B,                      // error: [invalid-vulkan-declaration]
+            [[vk::builtin("HelperInvocation")]] bool helper : C,              // error: [invalid-vulkan-declaration]
+            [[vk::builtin("BaseInstance"), vk::location(0)]] int first : D,   // error: [invalid-vulkan-declaration]
+            [[vk::builtin("PointSize")]] out float size : E) : SV_Position { size = 1; return 0; }
+        """,
+        "-T vs_6_0 -spirv",
+    )
+
+
+def test_system_values_of_a_vertex():
+    check(
+        """
+        struct Out {
+            float3 position : SV_Position;      // error: [semantic-type]
+            float2 planes : SV_ClipDistance0;
+            half more : SV_ClipDistance1;       // error: [semantic-type]
+            linear uint id : ID;                // error: [invalid-interpolation]
+        };
+        Out main(linear uint id : ID) { return (Out)0; }
+        """,
+        "-T vs_6_0 -spirv",
+    )
+
+
+def test_semantics_clash_as_they_are_spelt():
+    check(
+        """
+        struct Pair { float first : FIRST, second; };   // warning: [ignored-in-vulkan]
+        float4 main(
+            float a : A, float b : a, float c : A0, Pair pair : P,
+            float d : A,                                // error: [semantic-overlap]
+            float3 e : SV_Barycentrics0,
+            float3 f : SV_Barycentrics1,                // error: [semantic-overlap]
+            float g : SV_InnerCoverage,                 // error: [semantic-type]
+            out float4 h : SV_Target0,                  // error: [semantic-overlap]
+            out float4 i : SV_Target8                   // error: [semantic-index]
+        ) : SV_Target { h = i = 0; return 0; }
+        """,
+        "-T ps_6_1 -spirv",
+    )
+
+
+def test_a_hull_shader_takes_its_control_point():
+    source = """struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+        struct Point { float4 p : P; };
+        Factors constants() { return (Factors)1; }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+        [patchconstantfunc("constants")]
+        Point main(InputPatch<Point, 3> points%s) { return points[0]; } %s"""
+    check(source % (", uint id : SV_OutputControlPointID", ""), "-T hs_6_0 -spirv")
+    check(source % ("", "// error: [missing-semantic]"), "-T hs_6_0 -spirv")
+
+
+def test_images_have_texels_that_vulkan_allows():
+    source = """
+        [[vk::image_format("rgba8")]] RWTexture2D<unorm float4> right;
+        [[vk::image_format("rgba8ui")]] RWTexture2D<float4> wrong;      // error: [invalid-vulkan-declaration]
+        [[vk::image_format("r32i")]] RWBuffer<uint> sign;               // error: [invalid-vulkan-declaration]
+        [[vk::image_format("rgba8")]] Texture2D sampled;                // error: [misplaced-attribute]
+        Texture2D<half4> narrow; %s
+        void main() {}"""
+    check(source % "", "-T ps_6_2 -spirv")
+    check(source % "// error: [invalid-vulkan-declaration]", "-T ps_6_2 -spirv -enable-16bit-types")
+    check(source % "", "-T ps_6_2 -spirv -enable-16bit-types -fspv-target-env=universal1.5")
+
+
+def test_attributes_need_their_kind_of_variable():
+    check(
+        """
+        struct Record { float k; };
+        [[vk::shader_record_ext]] Record plain;                         // error: [invalid-vulkan-declaration]
+        [[vk::input_attachment_index(0)]] static SubpassInput hidden;   // error: [invalid-vulkan-declaration]
+        [[vk::ext_builtin_input(15)]] static const float4 coordinates;
+        [[vk::ext_builtin_input(15)]] static float4 changing;           // error: [invalid-vulkan-declaration]
+        [[vk::ext_builtin_output(22)]] float depth;                     // error: [invalid-vulkan-declaration]
+        vk::BufferPointer<Record> loose;                                // error: [invalid-vulkan-declaration]
+        cbuffer Constants {
+            vk::BufferPointer<Record> given;
+            float scale = 1;                                            // warning: [ignored-initializer]
+        };
+        void main() {}
+        """,
+        PIXEL,
+    )

@@ -40,4 +40,11 @@ def test_mesh_outputs():
         triangles[1].x = 0;             // error: [mesh-output-access]
         triangles[1][2] = 0;            // error: [mesh-output-access]
         triangles[1] = triangles[0];    // error: [mesh-output-access]
+    }
+    struct Vertex { float4 position; };
+    void fill(out Vertex whole);
+    void place(out float4 part);
+    void g(out vertices Vertex all[2]) {
+        place(all[0].position);
+        fill(all[1]);                   // error: [mesh-output-access]
     }""")

@@ -104,7 +104,7 @@ class ModuleTranslator(ABC):
         if passing is ir.Passing.IN or passing is ir.Passing.VALUE:
             return PointerArgument(name, "byval", self.types.memory(parameter.type))
         if passing is ir.Passing.OUT or passing is ir.Passing.INOUT:
-            return Argument(ll.PTR, name, "noalias")
+            return Argument(ll.PTR, name, "" if self.options.spirv else "noalias")
         is_shared = parameter.symbol is not None and "groupshared" in parameter.symbol.modifiers
         return Argument(ll.pointer_type(None, GROUPSHARED_SPACE if is_shared else 0), name)
 

@@ -149,10 +149,15 @@ class Numbers:
 def arithmetic(site: Site) -> Result:
     code, formula, operands = site.code, site.row.formula, site.nodes
     if isinstance(site.call.type, ObjectType):
+        if operands[0].number is not None:
+            return site.value(1 if operands[0].number else 2)
         choices = [Fixed(code, site.call.type, site.value(number)) for number in (2, 1)]
+        operands[0] = code.refused(operands[0], "a choice between samplers at run time")
         return Chosen(choices, code.convert(operands[0], UINT)).load()
     scalar = operands[0].type.scalar
     on = Numbers(code, scalar)
+    if formula in (Formula.AND, Formula.OR) and site.type.rows > 1:
+        operands[0] = code.refused(operands[0], f"'{site.row.name}' of matrices")
     if formula is not None and formula in WITH_OUTPUTS:
         result, *outputs = WITH_OUTPUTS[formula](on, operands[:1])
         for number, (output,) in enumerate(outputs, 1):

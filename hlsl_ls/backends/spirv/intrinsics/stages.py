@@ -53,6 +53,8 @@ def evaluate_input(site: Site) -> Result:
             return code.pure(value.op, value.type, *(again(value.argument(at)) for at in range(len(value.operands))))
         if value.op == "OpCompositeExtract" and value.argument().type.op == "OpTypeVector":
             return code.extract(again(value.argument()), value.literal(1))
+        if value.op not in ("OpLoad", "OpCompositeExtract", "OpPhi"):
+            return code.faulty(value, site.refusal(f"'{site.row.name}' of a computed value"))
         variable, indices = _source_of(site, value)
         if name and ("Flat",) in variable.decorations:
             return value

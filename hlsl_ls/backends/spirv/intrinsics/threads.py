@@ -15,6 +15,7 @@ from hlsl_ls.backends.spirv.model.flow import Flow
 from hlsl_ls.builtins.flags import BarrierFlag, MemoryFlag
 from hlsl_ls.builtins.meanings import Across, Atomic, Fence, Lanes, Reduction
 from hlsl_ls.options.stages import Stage
+from hlsl_ls.sema.entries.vulkan.target import lacks_version
 from hlsl_ls.sema.types import BOOL, UINT
 from hlsl_ls.shader.errors import Unsupported
 
@@ -30,6 +31,8 @@ def _in_wave(code: Flow, op: str, type_: SpirvType, *operands: Operand) -> Node:
 def _on_rows(site: Site, before: tuple[Operand, ...], after: list[Node]) -> Node:
     code, value = site.code, site.node(0)
     op = form_for(site.row.spirv, value.type.scalar)
+    if value.type.rows > 1:
+        value = code.refused(value, f"'{site.row.name}' of a matrix")
     return code.by_rows(lambda row: _in_wave(code, op, row.type, *before, row, *after), value)
 
 
@@ -87,6 +90,8 @@ def quad_read(site: Site) -> Result:
     if lane.is_constant or site.around.target.version >= (1, 5):
         return _on_rows(site, (), [lane])
     # Before SPIR-V 1.5 the lane must be a constant.
+    if lacks_version((1, 5), site.around.target.options):
+        lane = code.refused(lane, f"'{site.row.name}' of a varying lane, without -fspv-target-env=vulkan1.2")
     for number in range(4):
         found = code.select(code.binary("==", lane, number), _on_rows(site, (), [site.module.index(number)]), found)
     return found

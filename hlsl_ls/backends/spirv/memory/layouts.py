@@ -12,7 +12,16 @@ from hlsl_ls.backends.spirv.model.code import Decoration, Operand, SpirvType
 from hlsl_ls.backends.spirv.model.module import Module
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.sema.environment import Program
-from hlsl_ls.sema.layout import Layout, Packing, Use, buffer_layout, layout_of, packing_for, stored_vectors
+from hlsl_ls.sema.layout import (
+    Layout,
+    Packing,
+    Use,
+    buffer_layout,
+    layout_of,
+    misplaced_member,
+    packing_for,
+    stored_vectors,
+)
 from hlsl_ls.sema.symbols import Field, TypeName, Variable
 from hlsl_ls.sema.types import (
     BOOL,
@@ -155,6 +164,9 @@ class Layouts:
     def _struct(self, struct: StructType, form: Form) -> SpirvType:
         slots = [(slot if isinstance(slot, Field) else None, slot_type(slot)) for slot in slots_of(struct)]
         layout = layout_of(struct, form) if isinstance(form, Packing) else None
+        if layout and isinstance(form, Packing) and (field := misplaced_member(layout, form)):
+            construct = f"'{field.name}' at a vk::offset that is misaligned, or that overlaps another member"
+            raise self.module.target.refusal(construct, field.place)
         found = self._members([slot for slot in slots if holds_data(slot[1])], layout, form)
         found.name = struct.name
         return found

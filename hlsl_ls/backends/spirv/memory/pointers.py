@@ -238,6 +238,8 @@ class Chosen(Pointer):
         if isinstance(value, Node) or isinstance(other, Node):
             return self.code.select(is_chosen, as_node(value), as_node(other))
         if not value.is_like(other):
+            if not self.code.module.target.options.flatten_resource_arrays:
+                is_chosen = self.code.refused(is_chosen, "a varying index into an array of separate resources")
             return Either(is_chosen, value, other)
         return value.at(self.code.select(is_chosen, value.index, other.index)) if value.index and other.index else value
 

@@ -15,9 +15,12 @@ from hlsl_ls.backends.spirv.memory.pointers import Chosen, Fixed, Pointer
 from hlsl_ls.backends.spirv.memory.variables import Memory, Root
 from hlsl_ls.backends.spirv.model.code import Node, SpirvType
 from hlsl_ls.backends.spirv.model.flow import Flow, Value
+from hlsl_ls.backends.spirv.model.module import sized_scalar
+from hlsl_ls.builtins.attributes import IMAGE_FORMATS
 from hlsl_ls.builtins.catalog import find_object
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.builtins.resource_kinds import ResourceKind
+from hlsl_ls.options.options import Options
 from hlsl_ls.sema.entries.buffers import loose_uniforms
 from hlsl_ls.sema.expressions import evaluate
 from hlsl_ls.sema.layout import Packing, Use, packing_for
@@ -29,6 +32,7 @@ from hlsl_ls.sema.types import (
     UINT,
     UINT64,
     ArrayType,
+    NumericType,
     ObjectType,
     ScalarType,
     StructType,
@@ -83,6 +87,8 @@ class Resources:
         self._members: dict[Buffer | Implicit, list[Variable]] = {}
         self._origins: dict[Descriptor, Origin] = {}
         self._bound: list[tuple[Node, Bindable, int]] = []
+        # The variables that DXC's validator rejects if any code uses them, each with what is wrong.
+        self.invalid: dict[Node, str] = {}
         self._used: dict[CounterOf | Implicit, None] = {}
         has_storage_class = module.target.version >= (1, 3)
         self._storage = ("StorageBuffer", "Block") if has_storage_class else ("Uniform", "BufferBlock")
@@ -100,10 +106,17 @@ class Resources:
         data = Memory.of(code, type_, block, is_read_only=True).inner(type_, members.index(variable))
         return Mixed(data, descriptors) if is_legalized(type_) else data
 
-    def from_heap(self, type_: ObjectType, index: Node, is_sampler: bool, holder: Variable | None) -> Handle:
+    def from_heap(
+        self, type_: ObjectType, index: Node, is_sampler: bool, holder: Variable | None, place: Place | None
+    ) -> Handle:
         if self.options.descriptor_heap:
             raise Unsupported("the heaps of -fspv-use-descriptor-heap")
         heap = Implicit.SAMPLER_HEAP if is_sampler else Implicit.RESOURCE_HEAP
+        if self.options.bound_registers and not (
+            self.options.sampler_heap_slot if is_sampler else self.options.resource_heap_slot
+        ):
+            flag = f"-fvk-bind-{'sampler' if is_sampler else 'resource'}-heap"
+            raise self.module.target.refusal(f"a heap under -fvk-bind-register, without {flag}", place)
         self._used[heap] = None
         is_plain = holder is None or not (holder.annotations.attributes or "globallycoherent" in holder.modifiers)
         return Handle(self.descriptor(type_, Origin(heap, None if is_plain else holder, heap.value, 0, None)), index)
@@ -154,6 +167,8 @@ class Resources:
         is_combined = bool(declaration and declaration.annotations.attribute("vk::combinedimagesampler"))
         found = self._descriptors[type_, origin] = Descriptor(variable, type_, content, symbol, is_combined)
         self._origins[found] = origin
+        if construct := _invalid_descriptor(type_, declaration, self.options):
+            self.invalid[variable] = construct
         if declaration:
             apply_attributes(self.module, declaration, variable)
             if "globallycoherent" in declaration.modifiers:
@@ -163,8 +178,8 @@ class Resources:
         return found
 
     @property
-    def has_ordered_views(self) -> bool:
-        return any(each.type.record.rasterizer_ordered for each in self._origins)
+    def ordered_views(self) -> list[Node]:
+        return [each.variable for each in self._origins if each.type.record.rasterizer_ordered]
 
     def note_alias(self, handle: Handle) -> None:
         """DXC gives a writable structured buffer its counter as soon as another variable stands for it."""
@@ -270,6 +285,8 @@ class Resources:
         if is_texture:
             make_read_only(block)
         variable = self.module.variable(storage, block, name, place)
+        if any(isinstance(innermost(each.type), StructType) and is_legalized(each.type) for each in members):
+            self.invalid[variable] = "a resource inside a constant buffer's struct"
         if not special:
             self._bound.append((variable, owner, 0))
         return variable
@@ -288,6 +305,22 @@ class Resources:
         if isinstance(type_, ObjectType):
             return Fixed(code, type_, Handle(Descriptor(node, type_, node.type.part(), variable), None))
         return Memory.of(code, type_, node, is_read_only=True)
+
+
+def _invalid_descriptor(type_: ObjectType, declaration: Variable | None, options: Options) -> str | None:
+    array = declaration.type if declaration else None
+    if isinstance(array, ArrayType) and array.length is None and isinstance(array.element, ArrayType):
+        return "an unbounded array of arrays of resources"
+    if type_.record.category not in _IMAGES or not isinstance(type_.element, NumericType) or not options.targets_vulkan:
+        return None
+    scalar = type_.element.scalar
+    if scalar.size == 2:
+        return f"an image of 16-bit values ('{type_}')"
+    format_ = declaration.annotations.attribute("vk::image_format") if declaration else None
+    wanted = IMAGE_FORMATS[format_.text().lower()] if format_ else ""
+    if format_ and wanted and wanted != str(sized_scalar(scalar.kind, scalar.size)):
+        return f"texels of '{scalar}' in the format '{format_.text()}'"
+    return None
 
 
 def sampled_image(layouts: Layouts, image: SpirvType) -> SpirvType:

@@ -67,6 +67,17 @@ class Builder:
         self.function.faults[copy] = fault
         return copy
 
+    def refuse_if_live(self, node: Node, construct: str, place: Place | None = None) -> None:
+        """For what we can lower and DXC cannot, since the validator rejects its module. Others still get a view."""
+        target = self.module.target
+        if target.is_validated:
+            self.function.faults.setdefault(node, target.refusal(construct, place or self.place))
+
+    def refused(self, value: Node, construct: str) -> Node:
+        """Likewise, for one use of a value that may have others."""
+        target = self.module.target
+        return self.faulty(value, target.refusal(construct, self.place)) if target.is_validated else value
+
     def forget_since(self, count: int) -> None:
         while len(self.known) > count:
             self.known.popitem()

@@ -23,6 +23,8 @@ from hlsl_ls.shader.errors import Unsupported
 
 Step: TypeAlias = Callable[[], object]
 
+_CHOSEN_BY_FLOW: Final = "a resource that a branch or a loop chooses; choose its index instead"
+
 
 class Legalized:
     """A value that SPIR-V cannot hold, such as a resource. All of it is known now, but for an `index`."""
@@ -258,7 +260,10 @@ class Flow(Arithmetic):
         others = [None if isinstance(value, Node) else value for value in values]
         if not all(other is None or first.is_like(other) for other in others):
             return UNDECIDED
-        index = self._meet(join, [other.index if other else None for other in others], name)
+        indices = [other.index if other else None for other in others]
+        index = self._meet(join, indices, name)
+        if isinstance(index, Node) and len(set(filter(None, indices))) > 1:
+            self.refuse_if_live(index, _CHOSEN_BY_FLOW)
         return first.at(index) if isinstance(index, Node) else first
 
     def _phi(self, join: Join, values: list[Node], name: str) -> Node:
@@ -271,7 +276,9 @@ class Flow(Arithmetic):
         if isinstance(value, Node):
             value = self._phi(header, [value], cell.name)
         elif value is not None and value.index is not None:
-            value = value.at(self._phi(header, [value.index], cell.name))
+            index = self._phi(header, [value.index], cell.name)
+            self.refuse_if_live(index, _CHOSEN_BY_FLOW)
+            value = value.at(index)
         self.assign(cell, value)
         return value
 

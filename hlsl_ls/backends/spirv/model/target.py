@@ -49,8 +49,13 @@ class Target:
     def has_nvidia_meshes(self) -> bool:
         return not self.allows("SPV_EXT_mesh_shader")
 
+    @property
+    def is_validated(self) -> bool:
+        """Whether DXC would put its own module through the validator."""
+        return self.is_requested and "-Vd" not in self.options.switches
+
     def refusal(self, construct: str, place: Place | None) -> Exception:
         """For what DXC rejects under -spirv. In a shader that is not meant for Vulkan it is no mistake."""
-        if self.is_requested and "-Vd" not in self.options.switches:
+        if self.is_validated:
             return ShaderError(Diagnostic(NOT_IN_SPIRV, place, f"there is no SPIR-V for {construct}"))
         return Unsupported(f"{construct} to SPIR-V, and nor can DXC", place)

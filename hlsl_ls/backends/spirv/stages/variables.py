@@ -33,6 +33,8 @@ _FIXED_TYPES: Final = {
     "SampleMask": (UINT, 1, 1),
 }
 _DISTANCES: Final = ("ClipDistance", "CullDistance")
+# DXC converts these to the declared type.
+_LENIENT: Final = (*_DISTANCES, "FullyCoveredEXT", "TessLevelOuter", "TessLevelInner")
 _LAST_BEFORE_PIXELS: Final = (Point.VERTEX_OUT, Point.DOMAIN_OUT, Point.GEOMETRY_OUT, Point.MESH_VERTEX_OUT)
 _ONLY_AT: Final[dict[str | None, tuple[Point, ...]]] = {
     "PrimitiveShadingRateKHR": (Point.VERTEX_OUT, Point.GEOMETRY_OUT, Point.MESH_VERTEX_OUT, Point.MESH_PRIMITIVE_OUT),
@@ -152,6 +154,8 @@ class Interface:
         else:
             name = f"{'out' if variable.is_output else 'in'}.var.{variable.semantic}"
             node = module.variable(storage, type_, name, declaration.place)
+        if self._options.targets_vulkan and (construct := _invalid_use(variable)):
+            self.code.refuse_if_live(node, construct, declaration.place)
         for decoration, operands in decorations_of(variable):
             node.decorate(decoration, *operands)
         apply_attributes(module, declaration, node)
@@ -160,6 +164,28 @@ class Interface:
         if variable.is_output or self._options.preserve_interface:
             self.code.function.kept.append(node)
         return node
+
+
+def _invalid_use(variable: StageVariable) -> str | None:
+    """DXC gives a variable the type that it is declared with, and Vulkan allows a built-in only its own."""
+    built_in, declared, point = variable.built_in, variable.type, variable.element.point
+    if not isinstance(declared, NumericType) or built_in in _LENIENT:
+        return None
+    if built_in is None:
+        is_double = declared.scalar.is_float and declared.scalar.size == 8
+        is_interpolated = point is Point.PIXEL_IN and "nointerpolation" not in variable.declaration.modifiers
+        return f"an input of type '{declared}' that is not 'nointerpolation'" if is_double and is_interpolated else None
+    if built_in == "PointSize" and point is Point.PIXEL_IN:
+        return "'PointSize' as the input of a pixel shader"
+    scalar, count, _ = _FIXED_TYPES.get(built_in, (UINT, 1, 0))
+    if scalar is BOOL:
+        suits = declared.plain is BOOL
+    else:
+        has_count = declared.count == count or count == 3  # DXC cuts those of three components to size.
+        has_size = declared.scalar.size == 4 or (declared.scalar.size == 8 and variable.is_output and scalar is UINT)
+        suits = has_count and has_size and declared.scalar.is_float == scalar.is_float
+    wanted = scalar if count == 1 else vector_of(scalar, count)
+    return None if suits else f"'{variable.semantic}' of type '{declared.plain}': Vulkan needs a '{wanted}'"
 
 
 def _run_of(array: Memory, type_: Type, first: int) -> Pointer:

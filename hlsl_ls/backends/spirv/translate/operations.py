@@ -113,7 +113,9 @@ class Translator(ControlTranslator):
 
     def unary(self, operation: ir.Unary) -> Result:
         value = self.node(operation.value)
-        return self.code.negate(value) if operation.operator is ir.UnaryOperator.NEGATE else self.code.invert(value)
+        if operation.operator is ir.UnaryOperator.NEGATE:
+            return self.code.negate(value)
+        return self.code.invert(self.code.refused(value, "'!' or '~' of a matrix") if value.type.rows > 1 else value)
 
     def binary(self, operation: ir.Binary) -> Result:
         decoration = "RelaxedPrecision" if as_numeric(operation.type).scalar.is_min_precision else ""
@@ -184,7 +186,9 @@ class Translator(ControlTranslator):
     def from_heap(self, operation: ir.FromHeap) -> Result:
         assert isinstance(operation.type, ObjectType)
         index = self.node(operation.index)
-        return self.around.resources.from_heap(operation.type, index, operation.is_sampler, operation.assigned_to)
+        return self.around.resources.from_heap(
+            operation.type, index, operation.is_sampler, operation.assigned_to, operation.place
+        )
 
     def new_object(self, operation: ir.NewObject) -> Result:
         if not is_object(operation.type, Category.RAY_QUERY):

@@ -14,6 +14,8 @@ from hlsl_ls.shader.origins import root_of, unnamed
 from hlsl_ls.shader.types import is_aggregate, is_resource
 from hlsl_ls.shader.vulkan.descriptors import is_flattened
 
+_CONSTANT_OPERANDS = ((Family.SAMPLE, "offset"), (Family.QUAD_READ, "lane"))
+
 
 class Survey:
     def __init__(self, options: Options, code: ir.Block) -> None:
@@ -21,7 +23,7 @@ class Survey:
         self.addressed: defaultdict[ir.Value, set[Path]] = defaultdict(set)
         # What each loop may write of the variables that were there before it.
         self.written: dict[ir.Loop, dict[tuple[ir.Value, Path], None]] = {}
-        # The loops marked [unroll] in which a resource or an offset is known only once they are unrolled.
+        # The loops marked [unroll] in which a resource, an offset or a lane is known only once they are unrolled.
         self.unrolled: set[ir.Loop] = set()
         self.continued: set[ir.Loop] = set()
         # The intrinsics, even those in branches that are never taken.
@@ -95,7 +97,7 @@ class Survey:
         for parameter, argument in zip(call.intrinsic.parameters, call.arguments, strict=False):
             if argument.is_pointer:
                 self._write(argument)
-            if family is Family.SAMPLE and parameter.name == "offset" and not _is_known(argument):
+            if (family, parameter.name) in _CONSTANT_OPERANDS and not _is_known(argument):
                 self._unroll()
         if family is Family.DISPATCH_MESH:
             self.mesh_payload = unnamed(call.arguments[-1])

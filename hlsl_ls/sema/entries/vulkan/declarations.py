@@ -1,26 +1,22 @@
-"""The rules that only SPIR-V has."""
+"""Resources, constants and buffers, and any variable of a type that SPIR-V lacks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import prod
 
+from hlsl_ls.builtins.attributes import IMAGE_FORMATS
 from hlsl_ls.builtins.records import Category
-from hlsl_ls.builtins.semantics import Point
-from hlsl_ls.diagnostics.annotations import IGNORED_ATTRIBUTE
-from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, INVALID_VULKAN_LOCATION, UNAVAILABLE_IN_VULKAN
-from hlsl_ls.diagnostics.rule import Diagnostic, Note, Severity
+from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, UNAVAILABLE_IN_VULKAN
+from hlsl_ls.diagnostics.rule import Diagnostic, Note
 from hlsl_ls.options.options import Options
-from hlsl_ls.options.stages import MESH_STAGES, RAY_STAGES, Stage
+from hlsl_ls.sema import tree
 from hlsl_ls.sema.entries.buffers import loose_uniforms
 from hlsl_ls.sema.entries.contents import contained_fields, contained_resources, contained_types
-from hlsl_ls.sema.entries.model import Element, Entry
-from hlsl_ls.sema.entries.signature_rules import VULKAN_BUILTIN_ATTRIBUTES, system_name
-from hlsl_ls.sema.entries.vulkan_calls import lacks_extension, lacks_version
 from hlsl_ls.sema.entries.wording import place_of
 from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.expressions import evaluate, is_undecided
-from hlsl_ls.sema.register_counts import location_count, register_class
+from hlsl_ls.sema.expressions.shapes import is_object
+from hlsl_ls.sema.register_counts import register_class
 from hlsl_ls.sema.symbols import Buffer, Symbol, Variable
 from hlsl_ls.sema.types import (
     ArrayType,
@@ -32,48 +28,13 @@ from hlsl_ls.sema.types import (
     Type,
     VectorType,
     innermost,
+    is_true_matrix,
 )
 
 _BLOCK_CATEGORIES = (Category.STRUCTURED_BUFFER, Category.RAW_BUFFER, Category.CONSTANT_BUFFER)
-_WITHOUT_BINDING = ("vk::push_constant", "vk::shader_record_ext", "vk::shader_record_nv")
-_SHARED_WITH_HULL_SHADER = (Point.HULL_CONTROL_POINT_IN, Point.HULL_CONTROL_POINT_OUT)
-
-
-def check_entry(entry: Entry, options: Options) -> Iterator[Diagnostic]:
-    yield from _check_stage(entry, options)
-    for face in ("front", "back"):
-        modes = [each for each in entry.function.annotations.attributes if each.name.endswith(face)]
-        for mode in modes[1:]:
-            message = f"only one stencil_ref mode may be given for {face} faces"
-            yield Diagnostic(INVALID_VULKAN_DECLARATION, mode.place, message)
-    extra = entry.patch_constant.elements if entry.patch_constant else ()
-    elements = (*entry.signature.elements, *(each for each in extra if each.point not in _SHARED_WITH_HULL_SHADER))
-    located = [element for element in elements if _needs_location(element)]
-    for element in located:
-        yield from _check_blend_index(element)
-    for direction, is_output in (("input", False), ("output", True)):
-        yield from _check_locations([each for each in located if each.point.is_output == is_output], direction)
-
-
-def _check_stage(entry: Entry, options: Options) -> Iterator[Diagnostic]:
-    stage, extensions = entry.stage, options.spirv_extensions
-    needs = None
-    if stage in RAY_STAGES and "SPV_NV_ray_tracing" not in extensions:
-        if lacks_extension("SPV_KHR_ray_tracing", options):
-            needs = "-fspv-extension=SPV_KHR_ray_tracing"
-        elif lacks_version((1, 4), options):
-            needs = "-fspv-target-env=vulkan1.1spirv1.4 or later"
-    elif stage in MESH_STAGES and "SPV_EXT_mesh_shader" in extensions:
-        needs = "-fspv-target-env=vulkan1.1spirv1.4 or later" if lacks_version((1, 4), options) else None
-    elif stage is Stage.NODE and lacks_version((1, 6), options):
-        needs = "-fspv-target-env=vulkan1.3 or later"
-    if needs:
-        yield Diagnostic(UNAVAILABLE_IN_VULKAN, entry.function.place, f"{stage.value} shaders need {needs}")
-    if wave_size := entry.attribute("wavesize"):
-        message = "'WaveSize' is ignored under -spirv; the application sets it through VK_EXT_subgroup_size_control"
-        yield Diagnostic(IGNORED_ATTRIBUTE, wave_size.place, message, severity=Severity.WARNING)
-    if stage is Stage.HULL and (partitioning := entry.attribute("partitioning")) and partitioning.text() == "pow2":
-        yield Diagnostic(UNAVAILABLE_IN_VULKAN, partitioning.place, "Vulkan has no 'pow2' partitioning")
+_SHADER_RECORDS = ("vk::shader_record_ext", "vk::shader_record_nv")
+_WITHOUT_BINDING = ("vk::push_constant", *_SHADER_RECORDS)
+_IMAGE_CATEGORIES = (Category.TEXTURE, Category.TYPED_BUFFER)
 
 
 def check_globals(program: Program) -> Iterator[Diagnostic]:
@@ -81,8 +42,10 @@ def check_globals(program: Program) -> Iterator[Diagnostic]:
         if isinstance(symbol, Buffer):
             for member in symbol.members:
                 yield from _check_matrices(member, member.declared_type)
-        elif isinstance(symbol, Variable) and symbol.annotations.attribute("vk::constant_id"):
-            yield from _check_specialization_constant(symbol)
+        elif isinstance(symbol, Variable) and symbol.buffer is None:
+            problems = problems_of_variable(symbol, symbol.initializer, program.options)
+            yield from (_invalid(symbol, problem) for problem in problems)
+            yield from _check_attributes(symbol)
     uniforms = loose_uniforms(program)
     for variable in uniforms:
         yield from _check_uniform(variable)
@@ -105,16 +68,59 @@ def _invalid(symbol: Symbol, message: str) -> Diagnostic:
     return Diagnostic(INVALID_VULKAN_DECLARATION, symbol.place, message)
 
 
-def _check_resource(variable: Variable) -> Iterator[Diagnostic]:
-    type_, outer = innermost(variable.type), variable.type
-    if not isinstance(type_, ObjectType):
+def problems_of_variable(variable: Variable, initializer: tree.Expression | None, options: Options) -> Iterator[str]:
+    """Of a global, or of a local in a function that an entry reaches."""
+    type_, element = variable.type, innermost(variable.type)
+    if isinstance(initializer, tree.Construct) and any(map(is_array_of_buffers, _with_fields(type_))):
+        yield "an array of structured or byte address buffers cannot be initialized from a list"
+    if not isinstance(element, ObjectType):
         return
-    record = type_.record
-    is_nested_array = isinstance(outer, ArrayType) and isinstance(outer.element, ArrayType)
-    if record.category is Category.FEEDBACK_TEXTURE:
-        yield Diagnostic(UNAVAILABLE_IN_VULKAN, variable.place, f"'{type_.name}' is not available under -spirv")
-    elif is_nested_array and record.category is Category.STRUCTURED_BUFFER and record.resource_class == "UAV":
-        yield _invalid(variable, f"an array of '{type_.name}' has only one dimension in Vulkan")
+    record = element.record
+    if isinstance(type_, ArrayType):
+        is_writable = record.category is Category.STRUCTURED_BUFFER and record.resource_class == "UAV"
+        if is_writable and isinstance(type_.element, ArrayType):
+            yield f"an array of '{element.name}' has only one dimension in Vulkan"
+    elif record.category is Category.BUFFER_POINTER and initializer is None:
+        yield "a 'vk::BufferPointer' needs an initializer"
+    elif record.category in _IMAGE_CATEGORIES and isinstance(element.element, NumericType):
+        scalar = element.element.scalar
+        if scalar.is_float and scalar.size == 2 and options.targets_vulkan:
+            yield f"Vulkan has no images of 16-bit floats; declare the texels of '{variable.name}' as 'float'"
+
+
+def is_array_of_buffers(type_: Type) -> bool:
+    """DXC can only make one as a whole copy of another."""
+    element = innermost(type_)
+    is_buffer = is_object(element, Category.STRUCTURED_BUFFER) or is_object(element, Category.RAW_BUFFER)
+    return is_buffer and isinstance(type_, ArrayType)
+
+
+def _with_fields(type_: Type) -> list[Type]:
+    return [type_, *(field.type for field in contained_fields(type_))]
+
+
+def _check_attributes(variable: Variable) -> Iterator[Diagnostic]:
+    has, is_static = variable.annotations.attribute, "static" in variable.modifiers
+    if has("vk::constant_id"):
+        yield from _check_specialization_constant(variable)
+    if has("vk::input_attachment_index") and is_static:
+        yield _invalid(variable, "a subpass input cannot be static")
+    if has("vk::ext_builtin_input") and not (is_static and "const" in variable.modifiers):
+        yield _invalid(variable, "vk::ext_builtin_input is only for a 'static const' variable")
+    if has("vk::ext_builtin_output") and not is_static:
+        yield _invalid(variable, "vk::ext_builtin_output is only for a 'static' variable")
+    if any(map(has, _SHADER_RECORDS)) and not is_object(variable.type, Category.CONSTANT_BUFFER):
+        yield _invalid(variable, "a shader record must be a 'cbuffer' or a 'ConstantBuffer'")
+
+
+def _check_resource(variable: Variable) -> Iterator[Diagnostic]:
+    type_, format_ = variable.type, variable.annotations.attribute("vk::image_format")
+    if is_object(innermost(type_), Category.FEEDBACK_TEXTURE):
+        yield Diagnostic(UNAVAILABLE_IN_VULKAN, variable.place, f"'{innermost(type_)}' is not available under -spirv")
+    elif format_ and isinstance(type_, ObjectType) and isinstance(type_.element, NumericType):
+        wanted = IMAGE_FORMATS.get(format_.text().lower())
+        if wanted and str(type_.element.scalar.plain) != wanted:
+            yield _invalid(variable, f"the format '{format_.text()}' needs texels of '{wanted}', not '{type_.element}'")
 
 
 def _check_bound_registers(symbols: list[Symbol], options: Options) -> Iterator[Diagnostic]:
@@ -139,41 +145,6 @@ def _check_combined_samplers(uniforms: list[Variable]) -> Iterator[Diagnostic]:
     types = [innermost(variable.type) for variable in combined]
     if types and all(isinstance(each, ObjectType) and each.record.category is Category.SAMPLER for each in types):
         yield _invalid(combined[0], "a combined sampler needs a texture that is marked vk::combinedImageSampler too")
-
-
-def _needs_location(element: Element) -> bool:
-    is_builtin = system_name(element) not in ("", "SV_Target") or any(map(element.attribute, VULKAN_BUILTIN_ATTRIBUTES))
-    return element.interpretation is not None and not is_builtin
-
-
-def _check_blend_index(element: Element) -> Iterator[Diagnostic]:
-    index, location = element.attribute("vk::index"), element.attribute("vk::location")
-    if index is None:
-        return
-    if element.point is not Point.PIXEL_OUT:
-        yield Diagnostic(INVALID_VULKAN_LOCATION, index.place, "vk::index is only for the outputs of a pixel shader")
-    elif location is None or location.integer() != 0 or index.integer() not in (0, 1):
-        message = "dual-source blending needs vk::location(0), and vk::index 0 or 1"
-        yield Diagnostic(INVALID_VULKAN_LOCATION, index.place, message)
-
-
-def _check_locations(elements: list[Element], direction: str) -> Iterator[Diagnostic]:
-    if not any(element.attribute("vk::location") for element in elements):
-        return
-    taken: dict[tuple[int, int, int], Element] = {}
-    for element in elements:
-        location, index = element.attribute("vk::location"), element.attribute("vk::index")
-        if location is None:
-            message = f"'{element.declaration.name}' needs a vk::location, since another {direction} has one"
-            yield Diagnostic(INVALID_VULKAN_LOCATION, element.declaration.place, message)
-            continue
-        for offset in range(prod(element.dimensions) * location_count(element.type)):
-            number = location.integer() + offset
-            other = taken.setdefault((number, index.integer() if index else 0, element.stream), element)
-            if other.declaration is not element.declaration:
-                message = f"{direction} location {number} is already taken by '{other.declaration.name}'"
-                yield Diagnostic(INVALID_VULKAN_LOCATION, location.place, message)
-                break
 
 
 def _check_specialization_constant(variable: Variable) -> Iterator[Diagnostic]:
@@ -216,9 +187,7 @@ def _check_matrices(variable: Variable, contents: Type) -> Iterator[Diagnostic]:
     own = [variable] if contents is variable.declared_type else []
     for part in (*own, *contained_fields(contents)):
         type_ = innermost(part.declared_type)
-        if not isinstance(type_, MatrixType) or 1 in (type_.rows, type_.columns):
-            continue
-        if not type_.scalar.is_float and not type_.row_major:
+        if isinstance(type_, MatrixType) and is_true_matrix(type_) and not (type_.scalar.is_float or type_.row_major):
             notes = () if part is variable else (Note(place_of(part), f"'{part.name}' is declared here"),)
             message = f"in a buffer, a matrix of integers or bools such as '{part.name}' must be 'row_major'"
             yield Diagnostic(INVALID_VULKAN_DECLARATION, variable.place, message, notes)

@@ -1,0 +1,1 @@
+"""The rules that DXC has only under `-spirv`, and applies before it optimizes."""
