@@ -211,7 +211,7 @@ def test_a_matrix_is_interpolated_row_by_row():
 
 
 def test_only_a_pixel_can_be_a_helper():
-    assert "%float_0" in spirv_of(f"RWBuffer<float> o; {MAIN} {{ o[i] = IsHelperLane(); }}")
+    assert "%float_0" in spirv_of(f"RWBuffer<float> o; {MAIN} {{ o[i] = IsHelperLane(); }}", "-T cs_6_6")
 
 
 def test_ray_flags_bring_their_capability():

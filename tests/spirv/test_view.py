@@ -92,6 +92,8 @@ def late(source, flags):
             "unsupported-in-spirv",
             "ResourceDescriptorHeap[0]",
         ),
+        ("export void f() {}", "-T lib_6_6 -spirv", "unsupported-in-spirv", "f"),
+        (f"{MAIN} {{ o[0] = IsHelperLane(); }}", COMPUTE, "unsupported-in-spirv", "IsHelperLane()"),
         (f"Texture2D<double> t; {MAIN} {{ o[0] = t.Load(0); }}", COMPUTE, "unsupported-in-spirv", "t"),
         (f"static uint n; {MAIN} {{ InterlockedAdd(n, 1); }}", COMPUTE, "unsupported-in-spirv", "InterlockedAdd(n, 1)"),
         (

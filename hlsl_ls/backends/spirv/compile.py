@@ -44,7 +44,10 @@ def compile_unit(shader: Shader) -> Assembly:
     exports: Sequence[Function] = outline_of(shader.program).exports if stage is Stage.LIBRARY or not entries else ()
     taken = {entry.function for entry in entries}
     if shader.options.spirv:
-        exports = [each for each in exports if "export" in each.modifiers]
+        exports = [each for each in exports if "export" in each.modifiers and each not in taken]
+        target = Target(shader.options)
+        if exports and stage is Stage.LIBRARY and target.is_validated and shader.options.targets_vulkan:
+            raise target.refusal("an exported function, without -fspv-target-env=universal1.5", exports[0].place)
     return _compile(shader, entries, [each for each in exports if each not in taken])
 
 

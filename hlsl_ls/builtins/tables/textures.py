@@ -61,7 +61,9 @@ def _level_parameters(level: Level, shape: TextureShape, offset: str = "") -> li
     return [offset] if level is Level.ZERO else [offset, "float clamp?"]
 
 
-def _dimensions(shape: TextureShape, has_mips: bool) -> Iterator[Row]:
+def _dimensions(record: ObjectRecord, has_mips: bool) -> Iterator[Row]:
+    shape = record.shape
+    under_spirv = UnderSpirv.REFUSED if record.writable and shape.multisampled else UnderSpirv.COMPILED
     sizes = ", ".join(f"out T {size}" for size in shape.sizes)
     forms = [(sizes, "The size of the texture, in texels.")]
     if has_mips:
@@ -71,7 +73,7 @@ def _dimensions(shape: TextureShape, has_mips: bool) -> Iterator[Row]:
     for parameters, doc in forms:
         for over in ("uint_only", "float_like"):
             row = _texture(f"void GetDimensions({parameters})", doc, over=over, dxil="GetDimensions", spirv=spirv)
-            yield row._replace(family=Family.TEXTURE_SIZE, effect=Effect.ASKS)
+            yield row._replace(family=Family.TEXTURE_SIZE, effect=Effect.ASKS, under_spirv=under_spirv)
 
 
 class _Sampling:
@@ -173,7 +175,7 @@ def _loads(record: ObjectRecord, has_mips: bool) -> Iterator[Row]:
 def texture_methods(record: ObjectRecord) -> Iterator[Row]:
     shape = record.shape
     has_mips = not shape.multisampled and not record.writable
-    yield from _dimensions(shape, has_mips)
+    yield from _dimensions(record, has_mips)
     if shape.dimension is not Dimension.CUBE:
         yield from _loads(record, has_mips)
     if has_mips:

@@ -119,6 +119,27 @@ def test_images_have_texels_that_vulkan_allows():
     check(source % "", "-T ps_6_2 -spirv -enable-16bit-types -fspv-target-env=universal1.5")
 
 
+def test_constants_are_in_order_and_integer_matrices_by_rows():
+    check(
+        """
+        cbuffer Constants {
+            float4 second : packoffset(c1);
+            float4 first : packoffset(c0);      // error: [invalid-vulkan-declaration]
+        };
+        row_major int2x2 byRows;
+        int2x2 byColumns;                       // error: [invalid-vulkan-declaration]
+        void main() {}
+        """,
+        PIXEL,
+    )
+
+
+def test_a_mesh_shader_has_vertices_and_indices():
+    source = '[numthreads(1, 1, 1)] [outputtopology("triangle")] void main() { SetMeshOutputCounts(0, 0); }'
+    check(source, "-T ms_6_5")
+    check(source + " // error: [invalid-vulkan-declaration]", "-T ms_6_5 -spirv")
+
+
 def test_attributes_need_their_kind_of_variable():
     check(
         """

@@ -42,7 +42,7 @@ def lane_state(site: Site) -> Result:
 
 def helper_lane(site: Site) -> Result:
     if site.around.stage not in (Stage.PIXEL, None):
-        return site.module.constant(site.type, False)
+        return site.code.refused(site.module.constant(site.type, False), f"'{site.row.name}' outside pixel shaders")
     if site.around.target.version >= (1, 6):
         return site.around.read_built_in("HelperInvocation", BOOL)
     site.module.extensions["SPV_EXT_demote_to_helper_invocation"] = None

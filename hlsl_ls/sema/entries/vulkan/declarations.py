@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from hlsl_ls.builtins.attributes import IMAGE_FORMATS
 from hlsl_ls.builtins.records import Category
@@ -17,7 +18,7 @@ from hlsl_ls.sema.environment import Program
 from hlsl_ls.sema.expressions import evaluate, is_undecided
 from hlsl_ls.sema.expressions.shapes import is_object
 from hlsl_ls.sema.register_counts import register_class
-from hlsl_ls.sema.symbols import Buffer, Symbol, Variable
+from hlsl_ls.sema.symbols import Buffer, Storage, Symbol, Variable
 from hlsl_ls.sema.types import (
     ArrayType,
     MatrixType,
@@ -42,10 +43,13 @@ def check_globals(program: Program) -> Iterator[Diagnostic]:
         if isinstance(symbol, Buffer):
             for member in symbol.members:
                 yield from _check_matrices(member, member.declared_type)
+            yield from _check_order(symbol)
         elif isinstance(symbol, Variable) and symbol.buffer is None:
             problems = problems_of_variable(symbol, symbol.initializer, program.options)
             yield from (_invalid(symbol, problem) for problem in problems)
             yield from _check_attributes(symbol)
+            if symbol.storage is Storage.GROUPSHARED:
+                yield from _check_matrices(symbol, symbol.declared_type)
     uniforms = loose_uniforms(program)
     for variable in uniforms:
         yield from _check_uniform(variable)
@@ -123,6 +127,14 @@ def _check_resource(variable: Variable) -> Iterator[Diagnostic]:
             yield _invalid(variable, f"the format '{format_.text()}' needs texels of '{wanted}', not '{type_.element}'")
 
 
+def _check_order(buffer: Buffer) -> Iterator[Diagnostic]:
+    placed = [(offset, member) for member in buffer.members if (offset := member.annotations.packoffset)]
+    for (earlier, before), (later, member) in pairwise(placed):
+        if later.offset < earlier.offset:
+            message = f"under -spirv, members go in the order of their packoffsets: declare this before '{before.name}'"
+            yield _invalid(member, message)
+
+
 def _check_bound_registers(symbols: list[Symbol], options: Options) -> Iterator[Diagnostic]:
     """Once `-fvk-bind-register` is given, it is the only source of bindings."""
     bound = {(each.register_class, each.number, each.space) for each in options.bound_registers}
@@ -180,15 +192,17 @@ def _check_uniform(variable: Variable) -> Iterator[Diagnostic]:
             yield _invalid(variable, "a subpass input holds a scalar or a vector")
         elif type_.record.category in _BLOCK_CATEGORIES:
             yield from _check_matrices(variable, type_.element)
+    elif not resources:
+        yield from _check_matrices(variable, variable.declared_type)
 
 
 def _check_matrices(variable: Variable, contents: Type) -> Iterator[Diagnostic]:
-    """`variable` is a buffer, or a member of one."""
+    """`variable` is a buffer, a member of one, or shared memory."""
     own = [variable] if contents is variable.declared_type else []
     for part in (*own, *contained_fields(contents)):
         type_ = innermost(part.declared_type)
         if isinstance(type_, MatrixType) and is_true_matrix(type_) and not (type_.scalar.is_float or type_.row_major):
             notes = () if part is variable else (Note(place_of(part), f"'{part.name}' is declared here"),)
-            message = f"in a buffer, a matrix of integers or bools such as '{part.name}' must be 'row_major'"
+            message = f"under -spirv, a matrix of integers or bools such as '{part.name}' must be 'row_major'"
             yield Diagnostic(INVALID_VULKAN_DECLARATION, variable.place, message, notes)
             return

@@ -13,7 +13,7 @@ from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import MESH_STAGES, RAY_STAGES, Stage
 from hlsl_ls.sema.availability import either
-from hlsl_ls.sema.entries.model import Element, Entry
+from hlsl_ls.sema.entries.model import Element, Entry, Role
 from hlsl_ls.sema.entries.signature_rules import (
     VULKAN_BUILTIN_ATTRIBUTES,
     check_index,
@@ -72,6 +72,9 @@ def _check_stage(entry: Entry, options: Options) -> Iterator[Diagnostic]:
     if stage is Stage.HULL and "SV_OutputControlPointID" not in map(system_name, entry.signature.elements):
         message = "under -spirv, a hull shader needs a parameter with the semantic 'SV_OutputControlPointID'"
         yield Diagnostic(rules.MISSING_SEMANTIC, entry.function.place, message)
+    if stage is Stage.MESH and not {Role.MESH_VERTICES, Role.MESH_INDICES}.issubset(entry.signature.roles):
+        message = "under -spirv, a mesh shader needs both 'out vertices' and 'out indices'"
+        yield Diagnostic(INVALID_VULKAN_DECLARATION, entry.function.place, message)
     if wave_size := entry.attribute("wavesize"):
         message = "'WaveSize' is ignored under -spirv; the application sets it through VK_EXT_subgroup_size_control"
         yield Diagnostic(IGNORED_ATTRIBUTE, wave_size.place, message, severity=Severity.WARNING)
@@ -155,7 +158,7 @@ def _check_repeats(elements: Sequence[Element]) -> Iterator[Diagnostic]:
             groups.setdefault("noperspective" in _modifiers(element), []).append(element)
         elif semantic and _needs_location(element) and _bears_semantic(element):
             spelling = (semantic.name, semantic.number, semantic.has_index)
-            groups.setdefault((element.point, element.stream, spelling), []).append(element)
+            groups.setdefault((element.point, spelling), []).append(element)
     for group in groups.values():
         if len(group) > 1 and system_name(group[0]) == "SV_Barycentrics":
             message = "of two inputs with 'SV_Barycentrics', just one must be 'noperspective'"
