@@ -236,7 +236,7 @@ def _first_free(end: int, type_: Type, packing: Packing) -> int:
 
 def _sharing_word(previous: Member | None, field: Field, layout: Layout) -> Member | None:
     """A bit-field joins the one before it if their types are of one size and there is room."""
-    if not field.bit_width or previous is None or previous.layout.size != layout.size:
+    if not field.bit_width or field.starts_word or previous is None or previous.layout.size != layout.size:
         return None
     if not isinstance(previous.variable, Field) or not previous.variable.bit_width:
         return None

@@ -59,6 +59,8 @@ def registers_of(
         if earlier and earlier.number != register.number:
             context.report(rules.INVALID_REGISTER, earlier.place.start, node.end, "conflicting registers")
         seen[profile, register.kind] = register
+    if context.options.spirv:
+        return tuple(seen.values())[:1]  # DXC then looks only at the first, whatever its profile.
     general = [register for (profile, _), register in seen.items() if not profile]
     return tuple(general if is_legacy else general or seen.values())
 

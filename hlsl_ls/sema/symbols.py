@@ -116,12 +116,14 @@ class Variable(Symbol):
 class Field(Variable):
     """`index` is its position in `owner.fields`. `bit_width` is None unless it is a bit-field."""
 
-    __slots__ = ("bit_width", "index")
+    __slots__ = ("bit_width", "index", "starts_word")
 
     def __init__(self, name: str, place: Place | None, declared_type: Type, index: int) -> None:
         super().__init__(name, place, declared_type, Storage.FIELD)
         self.index = index
         self.bit_width: int | None = None
+        # A bit-field that does not share a word with the one before it, even if there is room.
+        self.starts_word = False
 
 
 class Parameter(Variable):

@@ -13,8 +13,8 @@ def cbuffer(members, flags="", before=""):
     return buffer_layout(buffer.members)
 
 
-def struct(members, packing, before=""):
-    (name,) = analyse(f"{before} struct S {{ {members} }};", "-T lib_6_6 -spirv -enable-16bit-types").lookup("S")
+def struct(members, packing, before="", flags="-spirv"):
+    (name,) = analyse(f"{before} struct S {{ {members} }};", f"-T lib_6_6 {flags} -enable-16bit-types").lookup("S")
     return layout_of(name.type, packing)
 
 
@@ -72,7 +72,8 @@ def test_packings(packing, expected, size):
 
 
 def test_bit_fields_share_words_of_one_size():
-    layout = struct("uint a : 4; int b : 20; uint c : 9; uint16_t d : 3; uint : 0; uint e : 1;", Packing.NATURAL)
+    members = "uint a : 4; int b : 20; uint c : 9; uint16_t d : 3; uint : 0; uint e : 1;"
+    layout = struct(members, Packing.NATURAL, flags="")
     named = [(member.offset, member.bit_offset) for member in layout.members if member.variable.name]
     assert named == [(0, 0), (0, 4), (4, 0), (8, 0), (12, 0)]
 

@@ -127,6 +127,39 @@ def test_an_output_argument_is_the_variable_itself_only_for_vulkan(call, for_vul
         assert re.findall(r"OpStore %\w+ %uint_(\d+)", spirv_of(source, flags)) == [str(value)]
 
 
+@pytest.mark.parametrize(
+    ("flags", "word"), [(COMPUTE, 2), (f"{COMPUTE} -fspv-use-legacy-buffer-matrix-order", 1), ("-T cs_6_6", 1)]
+)
+def test_for_vulkan_a_byte_address_buffer_has_matrices_by_columns_whatever_they_declare(flags, word):
+    source = f"""{OUT} ByteAddressBuffer bytes; struct S {{ row_major float2x2 m; }};
+        {MAIN} {{ output[0] = bytes.Load<S>(0).m[0][1]; }}"""
+    assert re.findall(r"%bytes %\w+ %uint_(\d)", spirv_of(source, flags)) == [str(word)]
+
+
+@pytest.mark.parametrize(("flags", "word"), [(COMPUTE, 12), (f"{COMPUTE} -fvk-use-dx-layout", 6), ("-T cs_6_6", 6)])
+def test_for_vulkan_a_byte_address_buffer_has_the_layout_of_a_structured_one(flags, word):
+    source = f"""{OUT} ByteAddressBuffer bytes; struct S {{ float a; float4 b; }};
+        {MAIN} {{ output[0] = bytes.Load<S[2]>(0)[1].b.x; }}"""
+    assert re.findall(r"%bytes %\w+ %uint_(\d+)", spirv_of(source, flags)) == [str(word)]
+
+
+@pytest.mark.parametrize(("flags", "decoration"), [(COMPUTE, "ColMajor"), ("-T cs_6_6", "RowMajor")])
+def test_for_vulkan_an_element_keeps_its_orientation(flags, decoration):
+    source = f"{OUT} StructuredBuffer<row_major float2x4> all; {MAIN} {{ output[0] = all[0][1]; }}"
+    assert re.findall(r"\w+Major", spirv_of(source, flags)) == [decoration]
+
+
+@pytest.mark.parametrize(("flags", "stride"), [(COMPUTE, 8), ("-T cs_6_6", 4)])
+def test_for_vulkan_bit_fields_share_a_word_only_with_those_of_their_sign(flags, stride):
+    source = f"""struct S {{ int a : 8; uint b : 8, c : 8; }}; RWStructuredBuffer<S> all; {MAIN} {{ all[0].c = i; }}"""
+    assert re.findall(r"ArrayStride (\d+)", spirv_of(source, flags)) == [str(stride)]
+
+
+def test_for_vulkan_the_first_register_counts():
+    source = f"{OUT} Buffer<float4> b : register(vs, t4) : register(cs, t5); {MAIN} {{ output[0] = b[0]; }}"
+    assert decorations(spirv_of(source), "b") == ["DescriptorSet 0", "Binding 4"]
+
+
 def test_a_loop_is_unrolled_only_where_a_resource_or_an_offset_needs_it():
     source = """Texture2D a, b; SamplerState s;
         float4 main(float2 uv : UV) : SV_Target {{

@@ -67,8 +67,8 @@ def _is_bare_template(checker: Checker, node: nodes.TemplateArgument) -> bool:
 
 
 def _as_element(checker: Checker, type_: Type) -> Type:
-    """DXC forgets the orientation of a matrix that is an object's element: only -Zpr decides."""
-    if isinstance(type_, MatrixType):
+    """Except under -spirv, DXC forgets the orientation of a matrix that is an object's element: only -Zpr decides."""
+    if isinstance(type_, MatrixType) and (type_.row_major is None or not checker.options.spirv):
         return types.matrix_of(type_.scalar, type_.rows, type_.columns, checker.options.row_major or None)
     if isinstance(type_, ArrayType):
         return types.array_of(_as_element(checker, type_.element), type_.length)

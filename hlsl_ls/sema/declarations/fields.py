@@ -12,9 +12,9 @@ from hlsl_ls.sema.declarations.completeness import check_complete
 from hlsl_ls.sema.declarations.modifiers import Role, read_annotations
 from hlsl_ls.sema.declarations.redeclarations import introduce
 from hlsl_ls.sema.declarations.type_names import with_dimensions
-from hlsl_ls.sema.expressions import check_integer, is_undecided
+from hlsl_ls.sema.expressions import check_integer, is_undecided, shapes
 from hlsl_ls.sema.symbols import Field, Variable
-from hlsl_ls.sema.types import ERROR, ArrayType, EnumType, ScalarType, StructType, Type, innermost
+from hlsl_ls.sema.types import ERROR, ArrayType, EnumType, ScalarKind, ScalarType, StructType, Type, innermost
 
 if TYPE_CHECKING:
     from hlsl_ls.sema.declarations.checker import Checker
@@ -34,6 +34,8 @@ def declare_field(checker: Checker, node: nodes.Variables, declarator: nodes.Dec
     field.annotations = read_annotations(checker, node.attributes, declarator.annotations, Subject.FIELD, type_)
     if declarator.width is not None:
         field.bit_width = _bit_width(checker, field, declarator, declarator.width)
+        if checker.options.spirv and owner.fields:
+            field.starts_word = _is_signed(field.type) != _is_signed(owner.fields[-1].type)
     if declarator.initializer is not None:
         checker.report_at(rules.INVALID_FIELD, declarator.initializer, "a field cannot have a default value")
     if owner.keyword == "interface":
@@ -95,6 +97,11 @@ def check_static_member(checker: Checker, member: Variable, declarator: nodes.De
             )
         return
     checker.report_at(rules.INVALID_STATIC_MEMBER, name, problem)
+
+
+def _is_signed(type_: Type) -> bool:
+    number = shapes.as_numeric(type_)
+    return number is not None and number.scalar.kind is ScalarKind.SIGNED
 
 
 def _bit_width(checker: Checker, field: Field, declarator: nodes.Declarator, node: nodes.Expression) -> int | None:

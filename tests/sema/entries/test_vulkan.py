@@ -123,6 +123,7 @@ def test_constants_are_in_order_and_integer_matrices_by_rows():
     check(
         """
         cbuffer Constants {
+            SamplerState apart : packoffset(c2);
             float4 second : packoffset(c1);
             float4 first : packoffset(c0);      // error: [invalid-vulkan-declaration]
         };

@@ -6,9 +6,9 @@ from hlsl_ls.backends.spirv.memory.pointers import Pointer, Scattered, as_node
 from hlsl_ls.backends.spirv.memory.variables import Memory
 from hlsl_ls.backends.spirv.model.code import Node
 from hlsl_ls.backends.spirv.model.flow import Value
-from hlsl_ls.sema.layout import Packing, layout_of, stored_vectors
+from hlsl_ls.sema.layout import Packing, Use, layout_of, packing_for
 from hlsl_ls.sema.symbols import Field
-from hlsl_ls.sema.types import UINT, UINT16, ArrayType, MatrixType, Type
+from hlsl_ls.sema.types import UINT, UINT16, ArrayType, MatrixType, StructType, Type
 from hlsl_ls.shader.structs import slots_of
 from hlsl_ls.shader.types import as_numeric, as_struct
 
@@ -25,21 +25,37 @@ class Bytes(Scattered):
     def member(self, slot: int) -> Pointer:
         struct = as_struct(self.type)
         field = slots_of(struct)[slot]
-        found = layout_of(struct, Packing.NATURAL).member(field) if isinstance(field, Field) else None
+        found = layout_of(struct, self._packing).member(field) if isinstance(field, Field) else None
         return self._inner(self.slot_type(slot), found.offset if found else 0)
 
     def element(self, index: Node) -> Pointer:
         if isinstance(self.type, ArrayType) and index.number is not None:
-            return self._inner(self.type.element, int(index.number) * layout_of(self.type, Packing.NATURAL).stride)
+            return self._inner(self.type.element, int(index.number) * self._size_of(self.type.element))
         return super().element(index)
 
     def leaf(self, index: int) -> Pointer:
         type_ = as_numeric(self.type)
-        keeps_rows = self.code.module.target.options.legacy_buffer_matrix_order
-        if isinstance(type_, MatrixType) and not type_.row_major and not keeps_rows:
+        if isinstance(type_, MatrixType) and self._is_by_columns(type_):
             row, column = divmod(index, type_.columns)
-            index = column * stored_vectors(type_)[1] + row
+            index = column * type_.rows + row
         return self._inner(type_.scalar, index * type_.scalar.size)
+
+    @property
+    def _packing(self) -> Packing:
+        """Under -spirv, DXC lays a struct out as in a structured buffer."""
+        target = self.code.module.target
+        return packing_for(Use.STORAGE, target.options) if target.is_requested else Packing.NATURAL
+
+    def _size_of(self, type_: Type) -> int:
+        """Numbers follow each other with no padding, in any layout."""
+        if isinstance(type_, ArrayType):
+            return (type_.length or 0) * self._size_of(type_.element)
+        return layout_of(type_, self._packing if isinstance(type_, StructType) else Packing.NATURAL).size
+
+    def _is_by_columns(self, matrix: MatrixType) -> bool:
+        """Under -spirv, DXC heeds neither `row_major` nor -Zpr in these buffers."""
+        target = self.code.module.target
+        return not target.options.legacy_buffer_matrix_order and (target.is_requested or not matrix.row_major)
 
     def load(self) -> Value:
         code, shape = self.code, self.shape

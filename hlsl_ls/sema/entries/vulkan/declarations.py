@@ -128,7 +128,8 @@ def _check_resource(variable: Variable) -> Iterator[Diagnostic]:
 
 
 def _check_order(buffer: Buffer) -> Iterator[Diagnostic]:
-    placed = [(offset, member) for member in buffer.members if (offset := member.annotations.packoffset)]
+    constants = (member for member in buffer.members if not contained_resources(member.type))
+    placed = [(offset, member) for member in constants if (offset := member.annotations.packoffset)]
     for (earlier, before), (later, member) in pairwise(placed):
         if later.offset < earlier.offset:
             message = f"under -spirv, members go in the order of their packoffsets: declare this before '{before.name}'"
