@@ -47,6 +47,8 @@ class Compiler:
         """Raises `UnreadableFile`."""
         self.engine.files.read(job.path)
         project = self.project_of(job)
+        if project is None and job.variants:
+            raise WrongCall(f"with -T, the flags are the whole configuration of '{job.path}': use -D, not --variant")
         if project is None:
             return self._compile_as_told(job.path, job.layers)
         compilation = project.compile(job.path, Selection(job.variants))

@@ -14,7 +14,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Final, NamedTuple
 
+from hlsl_ls.diagnostics.preprocessor import ERROR_DIRECTIVE
 from hlsl_ls.diagnostics.rule import Absent, Need, Report, Severity
+from hlsl_ls.diagnostics.syntax import SYNTAX_ERROR
 from hlsl_ls.options.options import LEGACY_COMPILERS
 from hlsl_ls.project.configuration import Compilation, Configuration
 from hlsl_ls.project.layers import Layer, defining
@@ -30,7 +32,9 @@ _FIELD_OF_NEED: Final = {
     Need.HLSL_2018: "language_version",
 }
 # Headers shared with C++ test a macro like these, which the build defines for shaders.
-_SHADER_SIDE_TEST: Final = re.compile(r"(?:ifn?def\s+|defined\s*\(?\s*)((?:[A-Z\d]+_)*(?:HLSL|GPU))\b")
+_SHADER_SIDE_TEST: Final = re.compile(
+    r"(?:ifn?def\s+|defined\s*\(?\s*)((?:[A-Z\d]+_)*(?:HLSL|GPU|SHADER_(?:CODE|SIDE)|[AI]S_SHADER))\b"
+)
 _LOOP_COUNTER: Final = re.compile(r"\bfor\s*\(\s*\w+\s+(\w+)")
 _FEWEST_ERRORS_FOR_MACROS: Final = 5
 
@@ -80,20 +84,27 @@ def suggestions(configuration: Configuration, reports: Sequence[Report]) -> dict
     counters_in = cache(_loop_counters)
     first = {_need_of(report, counters_in): report for report in reversed(reports)}
     is_dxc = any(options.compiler not in LEGACY_COMPILERS for options in configuration.programs)
-    found: dict[Need | None, Report] = {
+    needs: dict[Need | None, Report] = {
         need: first[need]
         for need, field in _FIELD_OF_NEED.items()
         if need in first and field not in configuration.settled and (is_dxc or field == "compiler")
     }
-    unknown = [report for report in reports if report.rule.unknown_name]
-    if len(unknown) >= _FEWEST_ERRORS_FOR_MACROS:
-        found[None] = unknown[0]
-    return found
+    # The macros go first: without them, a header's C++ may seem to ask for flags.
+    evidence = _sign_of_host_code(reports)
+    return {None: evidence, **needs} if evidence else needs
+
+
+def _sign_of_host_code(reports: Sequence[Report]) -> Report | None:
+    """An `#error`, or the first of many errors such as C++ causes in a shader."""
+    foreign = [report for report in reports if report.rule.unknown_name or report.rule is SYNTAX_ERROR]
+    if len(foreign) >= _FEWEST_ERRORS_FOR_MACROS:
+        return foreign[0]
+    return next((report for report in reports if report.rule is ERROR_DIRECTIVE), None)
 
 
 def is_inferable(configuration: Configuration, report: Report) -> bool:
     """Whether the report asks for a flag that inference is free to add."""
-    return bool(suggestions(configuration, [report]))
+    return any(suggestions(configuration, [report]))
 
 
 def tests_editor_macro(files: Iterable[SourceFile]) -> bool:

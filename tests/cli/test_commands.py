@@ -77,6 +77,8 @@ def test_variants(run):
     assert run("check .", {"a.hlsl": WRONG, "shadertoolsconfig.json": {"hlsl.variants": variants}})[0] == 0
     assert "(in variant 'broken')" in run("check . --all-variants")[1]
     assert run("check a.hlsl --variant broken")[0] == 1
+    status, _, complaint = run("check a.hlsl --variant broken -T ps_6_0")
+    assert status == 2 and "use -D, not --variant" in complaint
     assert "no file has" not in run("check . --variant broken")[2]
     assert "no file has the variant 'brokn'" in run("check . --variant brokn")[2]
     assert "variants: fine (in force), broken" in run("config a.hlsl")[1]

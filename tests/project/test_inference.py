@@ -37,6 +37,12 @@ def test_stage_from_name(name, stage):
             "defines",
             (("APP_HLSL", "1"), ("__INTELLISENSE__", "1")),
         ),
+        (
+            "#ifndef APP_SHADER_CODE\n#error only for shaders\n#endif",
+            "defines",
+            (("APP_SHADER_CODE", "1"), ("__INTELLISENSE__", "1")),
+        ),
+        ("#ifndef APP_IS_SHADER\nuint16_t h;" + "void f(int& a);" * 5 + "\n#endif", "native_16_bit", False),
     ],
 )
 def test_flags_follow_use(tree, source, field, value):
