@@ -158,3 +158,9 @@ def test_an_older_validator_gets_the_metadata_that_it_knows():
 def test_a_constant_as_an_output_is_refused_behind_any_tests():
     call = "Texture2D t; SamplerState s; float4 Fetch() { return t.SampleLevel(s, 0, 0, 1, 2); } uint n;"
     assert codes("if (n > 1) if (n < 9) if (n != 4) Fetch();", declarations=call) == ["not-assignable"]
+
+
+def test_a_thread_id_that_is_read_is_no_float():
+    source = "RWBuffer<float> o; [numthreads(8, 1, 1)] void main(float3 id : SV_DispatchThreadID) { o[0] = %s; }"
+    assert [code for code, _ in late_errors(source % "id.x", COMPUTE)] == ["semantic-type"]
+    assert late_errors(source % "1", COMPUTE) == []

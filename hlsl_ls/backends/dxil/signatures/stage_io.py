@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from hlsl_ls.backends.dxil.markers import rejection
 from hlsl_ls.backends.dxil.operations.calls import emit, operations
 from hlsl_ls.backends.dxil.passes.pointees import Flat, Pointee, choose
 from hlsl_ls.backends.dxil.signatures.slots import Signatures
@@ -12,6 +13,8 @@ from hlsl_ls.backends.llvm_ir.builder import Builder
 from hlsl_ls.backends.llvm_ir.types import I32, ArrayType, SequenceType, StructType, TargetType, Type
 from hlsl_ls.backends.llvm_ir.values import Constant, Value, constant, i32, undef
 from hlsl_ls.builtins.semantics import Interpretation, Point
+from hlsl_ls.diagnostics.entries import SEMANTIC_TYPE
+from hlsl_ls.diagnostics.rule import Diagnostic
 from hlsl_ls.sema import types
 from hlsl_ls.sema.entries.model import Element
 from hlsl_ls.sema.symbols import Field
@@ -144,6 +147,10 @@ def _system_value(builder: Builder, element: Element, column: int, type: Type) -
     name = element.meaning.name
     if name == "SV_CullPrimitive":
         return constant(type, 0)
+    usual = element.meaning.type
+    if element.semantic and element.type.scalar.is_float != usual.startswith("float"):
+        message = f"'{name}' cannot be read as a '{element.type.plain}'; it is a '{usual}'"
+        return rejection(builder, type, Diagnostic(SEMANTIC_TYPE, element.semantic.place, message))
     operation = operations()[_OPERATIONS[name]]
     operands = (column,) if operation.operands else ()
     value = emit(builder, operation.name, *operands)
