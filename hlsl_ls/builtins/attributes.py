@@ -87,6 +87,7 @@ _STAGE_NAMES = (
     "compute vertex pixel hull domain geometry raygeneration intersection anyhit closesthit miss callable mesh "
     "amplification node"
 )
+SHADER_RECORDS = ("vk::shader_record_ext", "vk::shader_record_nv")
 # The scalar type of the texels that each format of a Vulkan image gives.
 IMAGE_FORMATS = {
     name: scalar

@@ -148,6 +148,15 @@ def test_what_only_dxc_cannot_lower_counts_if_it_survives_under_spirv(declaratio
     assert "OpStore" in spirv_of(used, direct3d)
 
 
+def test_a_function_that_chooses_a_resource_has_a_view_since_its_callers_may_pass_constants():
+    source = (
+        "Texture2D a[2]; float4 Pick(bool first) { Texture2D t = a[1]; if (first) t = a[0]; return t.Load(0); }"
+        f"{MAIN} {{ o[0] = Pick(true); }}"
+    )
+    assert late(source, "-T cs_6_6 -spirv") == []
+    assert "OpImageFetch" in spirv_of(source, "-T cs_6_6 -spirv", function="Pick")
+
+
 @pytest.mark.parametrize(
     ("parameter", "is_refused"),
     [

@@ -43,12 +43,13 @@ def compile_unit(shader: Shader) -> Assembly:
         raise Unsupported("a shader that has no entry point")
     exports: Sequence[Function] = outline_of(shader.program).exports if stage is Stage.LIBRARY or not entries else ()
     taken = {entry.function for entry in entries}
+    exports = [each for each in exports if each not in taken]
     if shader.options.spirv:
-        exports = [each for each in exports if "export" in each.modifiers and each not in taken]
+        exports = [each for each in exports if "export" in each.modifiers]
         target = Target(shader.options)
         if exports and stage is Stage.LIBRARY and target.is_validated and shader.options.targets_vulkan:
             raise target.refusal("an exported function, without -fspv-target-env=universal1.5", exports[0].place)
-    return _compile(shader, entries, [each for each in exports if each not in taken])
+    return _compile(shader, entries, exports)
 
 
 def compile_entry(shader: Shader, entry: Entry) -> Assembly:
@@ -57,17 +58,19 @@ def compile_entry(shader: Shader, entry: Entry) -> Assembly:
 
 def compile_function(shader: Shader, function: Function) -> Assembly:
     """Much as a library would export it."""
-    return _compile(shader, [], [shader.definition(function)])
+    return _compile(shader, [], [shader.definition(function)], is_excerpt=True)
 
 
-def _compile(shader: Shader, entries: Sequence[Entry], functions: Sequence[Function]) -> Assembly:
+def _compile(
+    shader: Shader, entries: Sequence[Entry], functions: Sequence[Function], is_excerpt: bool = False
+) -> Assembly:
     sources = [
         *(_source_of_entry(shader, entry) for entry in entries),
         *(_source_of(shader, each) for each in functions),
     ]
     if not sources:
         raise Unsupported("a library that has no entry point and exports nothing")
-    module = Module(Target(shader.options, _environment_for(sources)))
+    module = Module(Target(shader.options, _environment_for(sources), is_excerpt))
     resources = Resources(Layouts(module, shader.program), shader.symbols)
     for source in sources:
         _add(source, resources, shader.poll)

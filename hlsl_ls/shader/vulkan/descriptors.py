@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import Final, NamedTuple, TypeAlias
 
+from hlsl_ls.builtins.attributes import SHADER_RECORDS
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.vulkan import DescriptorSlot
@@ -21,13 +22,7 @@ from hlsl_ls.sema.symbols import Buffer, Storage, Symbol, Variable
 from hlsl_ls.sema.types import ArrayType, ObjectType, StructType, Type, innermost
 
 # With one of these a global is not bound by a descriptor, nor is it a member of `$Globals`.
-_UNBOUND: Final = (
-    "vk::push_constant",
-    "vk::constant_id",
-    "vk::shader_record_ext",
-    "vk::shader_record_nv",
-    "vk::ext_storage_class",
-)
+_UNBOUND: Final = ("vk::push_constant", "vk::constant_id", *SHADER_RECORDS, "vk::ext_storage_class")
 
 
 class Implicit(Enum):

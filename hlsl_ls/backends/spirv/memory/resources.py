@@ -16,7 +16,7 @@ from hlsl_ls.backends.spirv.memory.variables import Memory, Root
 from hlsl_ls.backends.spirv.model.code import Node, SpirvType
 from hlsl_ls.backends.spirv.model.flow import Flow, Value
 from hlsl_ls.backends.spirv.model.module import sized_scalar
-from hlsl_ls.builtins.attributes import IMAGE_FORMATS
+from hlsl_ls.builtins.attributes import IMAGE_FORMATS, SHADER_RECORDS
 from hlsl_ls.builtins.catalog import find_object
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.builtins.resource_kinds import ResourceKind
@@ -58,7 +58,6 @@ from hlsl_ls.shader.vulkan.descriptors import (
 from hlsl_ls.source.places import Place
 
 _IMAGES: Final = (Category.TEXTURE, Category.TYPED_BUFFER, Category.SUBPASS_INPUT)
-_SHADER_RECORDS: Final = ("vk::shader_record_ext", "vk::shader_record_nv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -330,7 +329,7 @@ def sampled_image(layouts: Layouts, image: SpirvType) -> SpirvType:
 def _special_storage(symbol: Symbol) -> str | None:
     if symbol.annotations.attribute("vk::push_constant"):
         return "PushConstant"
-    return "ShaderRecordBufferKHR" if any(map(symbol.annotations.attribute, _SHADER_RECORDS)) else None
+    return "ShaderRecordBufferKHR" if any(map(symbol.annotations.attribute, SHADER_RECORDS)) else None
 
 
 class Descriptors(Pointer):

@@ -16,9 +16,13 @@ _ONLY_BY_NAME = ("SPV_NV_ray_tracing", "SPV_NV_compute_shader_derivatives", "SPV
 
 
 class Target:
-    def __init__(self, options: Options, needed: str = "vulkan1.0") -> None:
-        """Where the flags are only our guess, the environment is raised to the one that is `needed`."""
+    def __init__(self, options: Options, needed: str = "vulkan1.0", is_excerpt: bool = False) -> None:
+        """Where the flags are only our guess, the environment is raised to the one that is `needed`.
+
+        An excerpt is a function without its callers, whose arguments may yet be constants.
+        """
         self.is_requested = options.spirv
+        self._is_excerpt = is_excerpt
         if not options.spirv:
             options = options._replace(spirv=True, vulkan_environment=_ENVIRONMENT_ON_REQUEST)
         elif options.stage is None:
@@ -51,8 +55,8 @@ class Target:
 
     @property
     def is_validated(self) -> bool:
-        """Whether DXC would put its own module through the validator."""
-        return self.is_requested and "-Vd" not in self.options.switches
+        """Whether DXC would put this module through the validator."""
+        return self.is_requested and not self._is_excerpt and "-Vd" not in self.options.switches
 
     def refusal(self, construct: str, place: Place | None) -> Exception:
         """For what DXC rejects under -spirv. In a shader that is not meant for Vulkan it is no mistake."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hlsl_ls.builtins.attributes import IMAGE_FORMATS
+from hlsl_ls.builtins.attributes import IMAGE_FORMATS, SHADER_RECORDS
 from hlsl_ls.builtins.records import Category
 from hlsl_ls.diagnostics.entries import INVALID_VULKAN_DECLARATION, UNAVAILABLE_IN_VULKAN
 from hlsl_ls.diagnostics.rule import Diagnostic, Note
@@ -33,8 +33,7 @@ from hlsl_ls.sema.types import (
 )
 
 _BLOCK_CATEGORIES = (Category.STRUCTURED_BUFFER, Category.RAW_BUFFER, Category.CONSTANT_BUFFER)
-_SHADER_RECORDS = ("vk::shader_record_ext", "vk::shader_record_nv")
-_WITHOUT_BINDING = ("vk::push_constant", *_SHADER_RECORDS)
+_WITHOUT_BINDING = ("vk::push_constant", *SHADER_RECORDS)
 _IMAGE_CATEGORIES = (Category.TEXTURE, Category.TYPED_BUFFER)
 
 
@@ -113,7 +112,7 @@ def _check_attributes(variable: Variable) -> Iterator[Diagnostic]:
         yield _invalid(variable, "vk::ext_builtin_input is only for a 'static const' variable")
     if has("vk::ext_builtin_output") and not is_static:
         yield _invalid(variable, "vk::ext_builtin_output is only for a 'static' variable")
-    if any(map(has, _SHADER_RECORDS)) and not is_object(variable.type, Category.CONSTANT_BUFFER):
+    if any(map(has, SHADER_RECORDS)) and not is_object(variable.type, Category.CONSTANT_BUFFER):
         yield _invalid(variable, "a shader record must be a 'cbuffer' or a 'ConstantBuffer'")
 
 
