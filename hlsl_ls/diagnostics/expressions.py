@@ -75,6 +75,13 @@ CONSTANT_CONVERSION: Final = Rule(
     "uint f() { return 0x100000000; }",
     flag="constant-conversion",
 )
+BIT_FIELD_OVERFLOW: Final = Rule(
+    "bit-field-overflow",
+    _WARNING,
+    "An integer constant does not fit the bit-field that it is assigned to.",
+    "struct S { uint bits : 2; }; void f(inout S s) { s.bits = 4; }",
+    flag="bitfield-constant-conversion",
+)
 INVALID_OPERAND: Final = Rule(
     "invalid-operand",
     _ERROR,

@@ -13,11 +13,22 @@ from hlsl_ls.sema.context import Context
 from hlsl_ls.sema.expressions import operators, shapes
 from hlsl_ls.sema.expressions.access import private_variable
 from hlsl_ls.sema.expressions.coherence import check_coherence, modifiers_of
+from hlsl_ls.sema.expressions.constants import evaluate
 from hlsl_ls.sema.expressions.conversions import Span, coerce, convert, invalid, reject, warn_of_narrowing
 from hlsl_ls.sema.expressions.legacy_conversions import cast_storage, changed_scalars
 from hlsl_ls.sema.symbols import Storage, Variable
 from hlsl_ls.sema.tree import Expression
-from hlsl_ls.sema.types import BOOL, EnumType, NumericType, ScalarType, StructType, Type, VectorType, with_scalar
+from hlsl_ls.sema.types import (
+    BOOL,
+    EnumType,
+    NumericType,
+    ScalarKind,
+    ScalarType,
+    StructType,
+    Type,
+    VectorType,
+    with_scalar,
+)
 from hlsl_ls.syntax import nodes
 
 _EFFECTS: Final = (tree.Assign, tree.Update, tree.Call, tree.IntrinsicCall)
@@ -117,6 +128,8 @@ def assign(context: Context, node: nodes.Assignment, target: Expression, value: 
     if node.operator != "=":
         result = _update(context, node, target, value)
     else:
+        if type(target) is tree.Member and target.field.bit_width:
+            _warn_of_lost_bits(context, node, target, value)
         if value.type is not type_:
             value = _widened(context, value, type_) if context.dialect.widening_assignment else value
             value = convert(context, value, type_, operators.operator_span(node))
@@ -126,6 +139,20 @@ def assign(context: Context, node: nodes.Assignment, target: Expression, value: 
     if context.dialect.late_errors and _may_be_unaddressable(target):
         context.watched.append(result)
     return result
+
+
+def _warn_of_lost_bits(context: Context, node: nodes.Assignment, target: tree.Member, value: Expression) -> None:
+    type_, width = target.type, target.field.bit_width
+    leaves = evaluate(value) if isinstance(value.type, ScalarType) and value.type.is_integer else None
+    if not (leaves and width and isinstance(type_, ScalarType) and type_.is_integer):
+        return
+    given = int(leaves[0])
+    lowest = -(1 << width - 1) if type_.kind is ScalarKind.SIGNED else 0
+    kept = (given - lowest) % (1 << width) + lowest
+    # A signed flag is commonly set with 1.
+    if kept != given and (width, given) != (1, 1):
+        message = f"{given} becomes {kept} in the {width}-bit field '{target.field.name}'"
+        context.report(rules.BIT_FIELD_OVERFLOW, *operators.operator_span(node), message)
 
 
 def _is_made_of_storage(target: Expression) -> TypeGuard[tree.Construct]:

@@ -35,6 +35,20 @@ def test_conversions():
     }""")
 
 
+def test_a_constant_must_fit_its_bit_field():
+    check("""
+    struct S { uint plain : 2; int negative : 2; int flag : 1; };
+    void f(inout S s, uint varying) {
+        s.plain = 3;
+        s.plain = 4;                    // warning: [bit-field-overflow] becomes 0
+        s.plain = -1;                   // warning: [bit-field-overflow] becomes 3
+        s.plain = varying;
+        s.negative = -2;
+        s.negative = 2;                 // warning: [bit-field-overflow] becomes -2
+        s.flag = 1;
+    }""")
+
+
 def test_structs_that_look_alike_convert_before_2021():
     check("struct A { float x; }; struct B { float y; }; B f(A a) { return a; }", "-T lib_6_6 -HV 2018")
 
