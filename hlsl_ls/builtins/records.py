@@ -128,6 +128,11 @@ class Intrinsic(NamedTuple):
         return self.family in _ACROSS_THE_WAVE
 
     @property
+    def uses_subgroups(self) -> bool:
+        """Whether it is a wave or quad operation, which Vulkan has from 1.1 on."""
+        return self.cost is CostClass.WAVE or self.family is Family.LANE_STATE
+
+    @property
     def texturing(self) -> Texturing | None:
         """Of a `tex*` function, under any compiler."""
         return self.detail if isinstance(self.detail, Texturing) else None

@@ -283,7 +283,7 @@ def _string(
     choices = f"one of these values: {', '.join(parameter.choices)}"
     if record.name == "vk::image_format":
         context.report(rules.IGNORED_ATTRIBUTE, node.start, node.end, f"attribute '{record.name}' needs {choices}")
-        return None
+        return "unknown"
     return _reject(node, record, choices, context)
 
 

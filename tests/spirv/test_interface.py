@@ -179,6 +179,11 @@ def test_a_matrix_of_integers_that_is_stored_by_columns():
     )
 
 
+def test_a_misspelt_image_format_is_the_unknown_one():
+    source = '[[vk::image_format("rbga8")]] RWTexture2D<float> image; void main() { image[uint2(0, 0)] = 1; }'
+    assert "OpTypeImage %float 2D 2 0 0 2 Unknown" in spirv_of(source, PIXEL)
+
+
 def test_image_formats_subpass_inputs_and_specialization_constants():
     check(
         """[[vk::image_format("rgba8")]] RWTexture2D<float> named; RWTexture2D<uint2> implied;

@@ -22,7 +22,7 @@ from hlsl_ls.backends.spirv.stages.functions import run_function
 from hlsl_ls.backends.spirv.translate.operations import Translator
 from hlsl_ls.backends.spirv.translate.surroundings import Surroundings
 from hlsl_ls.backends.spirv.translate.survey import Survey
-from hlsl_ls.builtins.meanings import CostClass, Family
+from hlsl_ls.builtins.meanings import CostClass
 from hlsl_ls.options.stages import MESH_STAGES, RAY_STAGES, Stage
 from hlsl_ls.sema.entries import find_entries
 from hlsl_ls.sema.entries.buffers import loose_uniforms
@@ -115,11 +115,7 @@ def _environment_for(sources: Sequence[_Source]) -> str:
     stages = [source.entry.stage for source in sources if source.entry]
     if any(stage in (*RAY_STAGES, *MESH_STAGES) for stage in stages) or any(row.cost is CostClass.RAY for row in rows):
         return "vulkan1.2"
-    return (
-        "vulkan1.1"
-        if any(row.cost is CostClass.WAVE or row.family is Family.LANE_STATE for row in rows)
-        else "vulkan1.0"
-    )
+    return "vulkan1.1" if any(row.uses_subgroups for row in rows) else "vulkan1.0"
 
 
 def _add(source: _Source, resources: Resources, poll: Callable[[], None]) -> None:

@@ -40,6 +40,7 @@ def test_what_has_no_spirv_counts_wherever_an_entry_reaches_it():
     ("source", "flags", "remedy"),
     [
         (WAVE, "-T ps_6_0", "-fspv-target-env=vulkan1.1"),
+        (WAVE.replace("WaveActiveSum(x)", "WaveMatch(x).x"), "-T ps_6_5", "-fspv-target-env=vulkan1.1"),
         (MISS, "-T lib_6_3", "-fspv-target-env=vulkan1.2"),
         (RAY_QUERY, "-T cs_6_5 -fspv-extension=SPV_EXT_descriptor_indexing", "-fspv-extension=KHR"),
     ],

@@ -20,10 +20,6 @@ from hlsl_ls.sema.types import EnumType, NumericType, ObjectType, ScalarType, Ve
 
 _STAGES_WITH_IMPLICIT_LEVEL: Final = (Stage.PIXEL, Stage.COMPUTE, Stage.NODE)
 _BUFFER_LOADS: Final = (Family.BYTES_LOAD, Family.ELEMENT_LOAD)
-_SUBGROUP_OPERATIONS: Final = (
-    *(Family.LANE_STATE, Family.WAVE, Family.WAVE_BALLOT, Family.WAVE_COUNT, Family.WAVE_REDUCE, Family.WAVE_PREFIX),
-    *(Family.QUAD_READ, Family.QUAD_SWAP, Family.QUAD_VOTE),
-)
 _OPERATORS_ON_MATRICES: Final = ("+", "-", "*", "/", "%")
 
 
@@ -118,7 +114,7 @@ def _why_refused(call: tree.IntrinsicCall, options: Options) -> str | None:
     first = call.arguments[0] if call.arguments else None
     if under_spirv is UnderSpirv.REFUSED:
         return "is not available under -spirv"
-    if family in _SUBGROUP_OPERATIONS and lacks_version((1, 3), options):
+    if call.intrinsic.uses_subgroups and lacks_version((1, 3), options):
         return "needs -fspv-target-env=vulkan1.1 or later"
     if family is Family.RAY_QUERY_START and lacks_extension("SPV_KHR_ray_query", options):
         return "needs -fspv-extension=SPV_KHR_ray_query"
