@@ -227,3 +227,17 @@ def test_a_status_that_dxc_overlooks_is_no_error():
         float main(uint i : I) : SV_Target { uint status; return data.Load(i, status).a; }"""
     lowered, _ = lowered_with_sources(source, "-T ps_6_0 -spirv")
     assert lowered.reason.startswith("Cannot lower the status of a read")
+
+
+def test_an_inline_decoration_is_spelt_by_its_name():
+    source = "float4 main([[vk::ext_decorate(11, 15)]] float4 at : AT) : SV_Target { return at; }"
+    assert "BuiltIn FragCoord" in spirv_of(source, PIXEL)
+
+
+@pytest.mark.parametrize("attribute", ["vk::ext_decorate(11)", 'vk::ext_decorate_string(11, "FragCoord")'])
+def test_an_inline_decoration_that_lacks_its_operand_is_named(attribute):
+    lowered, text_at = lowered_with_sources(
+        f"float4 main([[{attribute}]] float4 a : A) : SV_Target {{ return a; }}", PIXEL
+    )
+    assert "the decoration BuiltIn" in lowered.reason
+    assert attribute in text_at(lowered.place)

@@ -8,7 +8,7 @@ from hlsl_ls.backends.spirv.model.code import Decoration, Id, Operand, quoted
 from hlsl_ls.backends.spirv.model.module import Module
 from hlsl_ls.sema.symbols import Symbol
 from hlsl_ls.shader.errors import Unsupported
-from hlsl_ls.shader.vulkan.grammar.lookup import ENUMERANTS, INSTRUCTIONS, spelt
+from hlsl_ls.shader.vulkan.grammar.lookup import ENUMERANTS, spelt
 
 
 def note_requirements(module: Module, symbol: Symbol) -> None:
@@ -28,7 +28,11 @@ def inline_decorations(symbol: Symbol) -> Iterator[Decoration]:
                 quoted(each) if isinstance(each, str) else attribute.integer(index)
                 for index, each in enumerate(attribute.arguments)
             ]
-            yield spelt(INSTRUCTIONS.by_name["OpDecorate"], [0, *operands])[1:]
+            term = ENUMERANTS["Decoration"].numbered(attribute.integer())
+            kind = term.operand_kinds[0]
+            if kind in ENUMERANTS and not (len(operands) == 2 and isinstance(operands[1], int)):
+                raise Unsupported(f"the decoration {term.name} without the number of one {kind}", attribute.place)
+            yield (term.name, *spelt(term, operands[1:]))
 
 
 def apply_attributes(module: Module, symbol: Symbol, target: Id) -> None:
