@@ -165,6 +165,7 @@ def test_a_function_that_chooses_a_resource_has_a_view_since_its_callers_may_pas
         ("uint v : SV_IsFrontFace", True),
         ("float v : SV_PrimitiveID", True),
         ("bool v : SV_PrimitiveID", False),
+        ("float2x2 v : SV_PrimitiveID", True),
         ("float2 v : SV_Barycentrics", False),
         ('[[vk::builtin("PointSize")]] float v : V', True),
         ("double v : V", True),

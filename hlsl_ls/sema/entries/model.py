@@ -194,5 +194,10 @@ class Binding(NamedTuple):
         return inf if self.length is None else self.first + self.length
 
 
+def primitive_of(parameter: Parameter) -> str:
+    """The modifier that makes it a geometry shader's input."""
+    return next(word for word in parameter.modifiers if word in PRIMITIVE_SIZES)
+
+
 def attribute_of(function: Function, name: str) -> Attribute | None:
     return function.annotations.attribute(name) or function.first.annotations.attribute(name)

@@ -17,11 +17,21 @@ from hlsl_ls.options.stages import FIRST_MODEL_OF_STAGE, MESH_STAGES, RAY_STAGES
 from hlsl_ls.sema.availability import either
 from hlsl_ls.sema.entries.contents import contained_resources, contained_types
 from hlsl_ls.sema.entries.flatten import MAX_ROWS, ROLE_POINTS, extent_of, has_outputs, per_vertex_type
-from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, Element, Entry, Role, Signature
+from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, Element, Entry, Role, Signature, primitive_of
 from hlsl_ls.sema.entries.wording import needs_model
 from hlsl_ls.sema.layout import Packing, layout_of, round_up
 from hlsl_ls.sema.symbols import Function, Parameter, Symbol
-from hlsl_ls.sema.types import UINT, VOID, ArrayType, ObjectType, Type, VectorType, vector_of
+from hlsl_ls.sema.types import (
+    UINT,
+    VOID,
+    ArrayType,
+    MatrixType,
+    ObjectType,
+    Type,
+    VectorType,
+    is_true_matrix,
+    vector_of,
+)
 
 _REQUIRED = {
     Stage.COMPUTE: ("numthreads",),
@@ -33,7 +43,8 @@ _REQUIRED = {
 _REQUIRED_BY_DXIL = {Stage.HULL: ("domain", "partitioning"), Stage.DOMAIN: ("domain",)}
 _ONLY_WARNED = ("partitioning", "outputtopology")
 _MESH_ROLES = (Role.MESH_VERTICES, Role.MESH_PRIMITIVES, Role.MESH_INDICES)
-_INDEX_TYPES = {"line": vector_of(UINT, 2), "triangle": vector_of(UINT, 3)}
+_INDEX_TYPES: dict[str, Type] = {"line": vector_of(UINT, 2), "triangle": vector_of(UINT, 3)}
+_VULKAN_INDEX_TYPES = {"point": UINT, **_INDEX_TYPES}
 _MAX_MESH_OUTPUTS = 256
 _MAX_MESH_PAYLOAD = 16384
 _MAX_MESH_OUTPUT_BYTES = 32768
@@ -114,7 +125,7 @@ def check_dxil_stage(entry: Entry, options: Options) -> Iterator[Diagnostic]:
         yield from _check_geometry_inputs(entry)
         yield from _check_geometry_outputs(entry, needs_stream=dialect.model_6_builtins)
     elif entry.stage is Stage.MESH:
-        yield from _check_mesh_outputs(entry)
+        yield from check_mesh_outputs(entry, options)
         yield from _check_mesh_sizes(entry)
     elif (planes := entry.attribute("clipplanes")) and not any(map(_is_position_output, entry.elements)):
         yield Diagnostic(MISPLACED_ATTRIBUTE, planes.place, "'clipplanes' needs an SV_Position output")
@@ -183,7 +194,7 @@ def _length(parameter: Parameter) -> int | None:
 def _check_geometry_inputs(entry: Entry) -> Iterator[Diagnostic]:
     first = None
     for parameter in entry.signature.parameters(Role.INPUT_PRIMITIVE):
-        primitive = next(word for word in parameter.modifiers if word in PRIMITIVE_SIZES)
+        primitive = primitive_of(parameter)
         first = first or primitive
         if primitive != first:
             yield _invalid(parameter, f"'{primitive}' conflicts with the '{first}' of an earlier parameter")
@@ -213,7 +224,9 @@ def _scalars_at(entry: Entry, point: Point) -> int:
     return sum(element.rows * element.columns for element in entry.elements if element.point is point)
 
 
-def _check_mesh_outputs(entry: Entry) -> Iterator[Diagnostic]:
+def check_mesh_outputs(entry: Entry, options: Options) -> Iterator[Diagnostic]:
+    """Vulkan also has points, and leaves the limits to the device."""
+    index_types = _VULKAN_INDEX_TYPES if options.spirv else _INDEX_TYPES
     for role in (*_MESH_ROLES, Role.MESH_PAYLOAD):
         for parameter in entry.signature.parameters(role)[1:]:
             yield _invalid(parameter, f"there may be only one '{role.value}' parameter")
@@ -224,14 +237,17 @@ def _check_mesh_outputs(entry: Entry) -> Iterator[Diagnostic]:
         length = _length(parameter)
         if length is None or not parameter.is_out:
             yield _invalid(parameter, f"'{role.value}' must be an 'out' array of constant length")
-        elif length > _MAX_MESH_OUTPUTS:
+        elif length > _MAX_MESH_OUTPUTS and not options.spirv:
             yield Diagnostic(rules.STAGE_LIMIT, parameter.place, f"'{role.value}' holds at most {_MAX_MESH_OUTPUTS}")
         elif role is not Role.MESH_VERTICES and length != (primitive_count := primitive_count or length):
             yield _invalid(parameter, "'indices' and 'primitives' must have the same length")
         elif role is Role.MESH_INDICES:
-            wanted = [type_ for name, type_ in _INDEX_TYPES.items() if entry.text("outputtopology") == name]
-            wanted = wanted or list(_INDEX_TYPES.values())
-            if per_vertex_type(parameter).plain not in wanted:
+            wanted = [type_ for name, type_ in index_types.items() if entry.text("outputtopology") == name]
+            wanted = wanted or list(index_types.values())
+            given = per_vertex_type(parameter).plain
+            if options.spirv and isinstance(given, MatrixType) and not is_true_matrix(given):
+                given = vector_of(given.scalar, given.count)
+            if given not in wanted:
                 yield _invalid(parameter, f"the indices of this topology must be {either(list(map(str, wanted)))}")
 
 

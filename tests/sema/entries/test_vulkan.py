@@ -1,4 +1,6 @@
-from tests.support import check
+import pytest
+
+from tests.support import check, diagnose
 
 PIXEL = "-T ps_6_0 -spirv"
 
@@ -159,3 +161,39 @@ def test_attributes_need_their_kind_of_variable():
         """,
         PIXEL,
     )
+
+
+STAGE_STRUCTS = "struct V { float4 at : SV_Position; }; struct P { float a : A; };"
+
+
+@pytest.mark.parametrize(
+    ("topology", "parameters", "words"),
+    [
+        ("point", "out indices uint i[300]", None),
+        ("triangle", "out indices uint1x3 i[2]", None),
+        ("triangle", "out indices uint4 i[2]", "must be uint3"),
+        ("line", "out indices uint2 i[2], out primitives P p[3]", "the same length"),
+        ("line", "out indices uint2 i[2], out primitives float p[2] : A", "'primitives' must be of a struct"),
+        ("line", "out indices uint2 i[2], in payload P p[2]", "'payload' must be of a struct"),
+    ],
+)
+def test_the_parameters_of_a_mesh_shader(topology, parameters, words):
+    head = f'[numthreads(1, 1, 1)] [outputtopology("{topology}")]'
+    found = diagnose(f"{STAGE_STRUCTS} {head} void main(out vertices V v[3], {parameters}) {{}}", "-T ms_6_6 -spirv")
+    assert [words in report.message for report in found] == ([True] if words else [])
+
+
+@pytest.mark.parametrize(
+    ("parameters", "words"),
+    [
+        ("triangle V v[3], inout LineStream<V> a, inout LineStream<P> b", None),
+        ("inout PointStream<V> a", "kind of input primitive"),
+        ("triangle V v[3], line P p[2], inout PointStream<V> a", "kind of input primitive"),
+        ("point V v, inout PointStream<V> a", "must be an array"),
+        ("point V v[1]", "kind of output stream"),
+        ("point V v[1], inout PointStream<V> a, inout LineStream<P> b", "kind of output stream"),
+    ],
+)
+def test_the_parameters_of_a_geometry_shader(parameters, words):
+    found = diagnose(f"{STAGE_STRUCTS} [maxvertexcount(3)] void main({parameters}) {{}}", "-T gs_6_0 -spirv")
+    assert [words in report.message for report in found] == ([True] if words else [])

@@ -10,7 +10,7 @@ from hlsl_ls.backends.spirv.model.target import Target
 from hlsl_ls.builtins.meanings import Family
 from hlsl_ls.builtins.records import Intrinsic
 from hlsl_ls.options.stages import Stage
-from hlsl_ls.sema.entries.model import Entry, Role
+from hlsl_ls.sema.entries.model import PRIMITIVE_SIZES, Entry, Role, primitive_of
 from hlsl_ls.sema.types import ObjectType
 from hlsl_ls.shader.errors import Unsupported
 from hlsl_ls.shader.types import length_of
@@ -128,8 +128,9 @@ def _tessellation_modes(entry: Entry, target: Target) -> Iterator[Decoration]:
 def _geometry_modes(entry: Entry) -> Iterator[Decoration]:
     yield "OutputVertices", entry.integer("maxvertexcount")
     yield "Invocations", entry.integer("instance", 1)
-    inputs = entry.signature.parameters(Role.INPUT_PRIMITIVE) + entry.signature.parameters(Role.INPUT_PATCH)
-    vertices = length_of(inputs[0].type) if inputs else 0
+    sizes = [PRIMITIVE_SIZES[primitive_of(each)] for each in entry.signature.parameters(Role.INPUT_PRIMITIVE)]
+    sizes += [length_of(each.type) for each in entry.signature.parameters(Role.INPUT_PATCH)]
+    vertices = sizes[0] if sizes else 0
     if vertices not in _OF_INPUT_VERTICES:
         raise Unsupported("a geometry shader that takes no point, line or triangle", entry.function.place)
     yield (_OF_INPUT_VERTICES[vertices],)

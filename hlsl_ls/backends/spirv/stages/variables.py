@@ -137,7 +137,7 @@ class Interface:
                 scalar = INT
             type_ = module.numeric(vector_of(scalar, count))
             return module.array(type_, length) if length else type_
-        if built_in and isinstance(declared, NumericType) and declared.scalar is not INT:
+        if built_in and isinstance(declared, NumericType) and declared.count == 1 and declared.scalar is not INT:
             return module.uint
         return self.around.layouts.stored(declared, Unpacked.STAGE)
 

@@ -13,7 +13,8 @@ from hlsl_ls.diagnostics.rule import Diagnostic, Severity
 from hlsl_ls.options.options import Options
 from hlsl_ls.options.stages import MESH_STAGES, RAY_STAGES, Stage
 from hlsl_ls.sema.availability import either
-from hlsl_ls.sema.entries.model import Element, Entry, Role
+from hlsl_ls.sema.entries.flatten import per_vertex_type
+from hlsl_ls.sema.entries.model import Element, Entry, Role, primitive_of
 from hlsl_ls.sema.entries.signature_rules import (
     VULKAN_BUILTIN_ATTRIBUTES,
     check_index,
@@ -21,10 +22,11 @@ from hlsl_ls.sema.entries.signature_rules import (
     report_element,
     system_name,
 )
+from hlsl_ls.sema.entries.stage_rules import check_mesh_outputs
 from hlsl_ls.sema.entries.vulkan.target import lacks_extension, lacks_version
 from hlsl_ls.sema.register_counts import location_count
 from hlsl_ls.sema.symbols import Field, Variable
-from hlsl_ls.sema.types import FLOAT, UINT, MatrixType, VectorType
+from hlsl_ls.sema.types import FLOAT, UINT, ArrayType, MatrixType, ObjectType, StructType, VectorType
 
 _SHARED_WITH_HULL_SHADER = (Point.HULL_CONTROL_POINT_IN, Point.HULL_CONTROL_POINT_OUT)
 _INTERPOLATING = frozenset(("linear", "noperspective", "centroid", "sample"))
@@ -72,14 +74,45 @@ def _check_stage(entry: Entry, options: Options) -> Iterator[Diagnostic]:
     if stage is Stage.HULL and "SV_OutputControlPointID" not in map(system_name, entry.signature.elements):
         message = "under -spirv, a hull shader needs a parameter with the semantic 'SV_OutputControlPointID'"
         yield Diagnostic(rules.MISSING_SEMANTIC, entry.function.place, message)
-    if stage is Stage.MESH and not {Role.MESH_VERTICES, Role.MESH_INDICES}.issubset(entry.signature.roles):
-        message = "under -spirv, a mesh shader needs both 'out vertices' and 'out indices'"
-        yield Diagnostic(INVALID_VULKAN_DECLARATION, entry.function.place, message)
+    if stage is Stage.MESH:
+        yield from _check_mesh_parameters(entry, options)
+    elif stage is Stage.GEOMETRY:
+        yield from _check_geometry_parameters(entry)
     if wave_size := entry.attribute("wavesize"):
         message = "'WaveSize' is ignored under -spirv; the application sets it through VK_EXT_subgroup_size_control"
         yield Diagnostic(IGNORED_ATTRIBUTE, wave_size.place, message, severity=Severity.WARNING)
     if stage is Stage.HULL and (partitioning := entry.attribute("partitioning")) and partitioning.text() == "pow2":
         yield Diagnostic(UNAVAILABLE_IN_VULKAN, partitioning.place, "Vulkan has no 'pow2' partitioning")
+
+
+def _check_geometry_parameters(entry: Entry) -> Iterator[Diagnostic]:
+    signature = entry.signature
+    if any(parameter.type.is_unknown for parameter in entry.function.parameters):
+        return
+    inputs = signature.parameters(Role.INPUT_PRIMITIVE)
+    for parameter in inputs:
+        if not isinstance(parameter.type, ArrayType):
+            message = f"a '{primitive_of(parameter)}' input must be an array"
+            yield Diagnostic(rules.INVALID_ENTRY_PARAMETER, parameter.place, message)
+    primitives = set(map(primitive_of, inputs))
+    streams = {each.type.name for each in signature.parameters(Role.STREAM) if isinstance(each.type, ObjectType)}
+    for kinds, what in ((primitives, "input primitive, such as 'triangle'"), (streams, "output stream")):
+        if len(kinds) != 1:
+            message = f"under -spirv, a geometry shader needs just one kind of {what}"
+            yield Diagnostic(INVALID_VULKAN_DECLARATION, entry.function.place, message)
+
+
+def _check_mesh_parameters(entry: Entry, options: Options) -> Iterator[Diagnostic]:
+    yield from check_mesh_outputs(entry, options)
+    if not {Role.MESH_VERTICES, Role.MESH_INDICES}.issubset(entry.signature.roles):
+        message = "under -spirv, a mesh shader needs both 'out vertices' and 'out indices'"
+        yield Diagnostic(INVALID_VULKAN_DECLARATION, entry.function.place, message)
+    for role in (Role.MESH_VERTICES, Role.MESH_PRIMITIVES, Role.MESH_PAYLOAD):
+        for parameter in entry.signature.parameters(role):
+            type_ = parameter.type if role is Role.MESH_PAYLOAD else per_vertex_type(parameter)
+            if not isinstance(type_, StructType) and not type_.is_unknown:
+                message = f"under -spirv, '{role.value}' must be of a struct type"
+                yield Diagnostic(INVALID_VULKAN_DECLARATION, parameter.place, message)
 
 
 def _check_built_in(element: Element) -> Iterator[Diagnostic]:
