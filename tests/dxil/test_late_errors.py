@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from hlsl_ls.previews.results import View
+from tests.codegen.harness import lower
 from tests.dxil.listing import dxil, late_errors, table
 
 COMPUTE = "-T cs_6_0"
@@ -164,3 +166,8 @@ def test_a_thread_id_that_is_read_is_no_float():
     source = "RWBuffer<float> o; [numthreads(8, 1, 1)] void main(float3 id : SV_DispatchThreadID) { o[0] = %s; }"
     assert [code for code, _ in late_errors(source % "id.x", COMPUTE)] == ["semantic-type"]
     assert late_errors(source % "1", COMPUTE) == []
+
+
+def test_an_element_of_an_empty_array_has_no_preview():
+    source = "groupshared float3 none[0]; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { none[i] = i; }"
+    assert "an array of length 0" in lower(source, COMPUTE, view=View.DXIL).reason

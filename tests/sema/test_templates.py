@@ -206,6 +206,11 @@ static S<1, int> swapped; // error: [invalid-template-arguments]
 template <typename T> struct Declared;
 static Declared<int> undefined; // error: [incomplete-type]
 """,
+    "a parameter of a wrong type is blamed once": """
+template <int A, int B> struct Pair { enum { value = 1 }; };
+template <float4 A> struct Pair<A, 0> { enum { value = Pair<A - 1, 1>::value }; }; // error: [invalid-template]
+static int used = Pair<3, 0>::value;
+""",
     "standard headers": """
 #include <type_traits>
 #include <vector_utils>

@@ -161,6 +161,7 @@ def test_a_function_that_chooses_a_resource_has_a_view_since_its_callers_may_pas
     ("parameter", "is_refused"),
     [
         ("float2 v : SV_Position", True),
+        ("float2x2 v : SV_Position", True),
         ("half4 v : SV_Position", False),
         ("uint v : SV_IsFrontFace", True),
         ("float v : SV_PrimitiveID", True),
@@ -228,6 +229,11 @@ def test_a_status_that_dxc_overlooks_is_no_error():
         float main(uint i : I) : SV_Target { uint status; return data.Load(i, status).a; }"""
     lowered, _ = lowered_with_sources(source, "-T ps_6_0 -spirv")
     assert lowered.reason.startswith("Cannot lower the status of a read")
+
+
+def test_an_array_of_no_resources_is_refused():
+    source = f"RWStructuredBuffer<uint> none[0]; {MAIN} {{ o[0] = none[0].IncrementCounter(); }}"
+    assert late(source, COMPUTE) == [("unsupported-in-spirv", "none")]
 
 
 def test_an_inline_decoration_is_spelt_by_its_name():

@@ -118,6 +118,7 @@ def _parameter(checker: Checker, node: nodes.TemplateParameter, index: int) -> T
     value_type = None if node.type is None else checker.resolve_type(node.type).plain
     if value_type is not None and not _is_integral(value_type):
         checker.report_at(rules.INVALID_TEMPLATE, node, f"a template parameter cannot have the type '{value_type}'")
+        value_type = ERROR
     parameter = TemplateParameter(name.text, checker.place_of(name), value_type, index)
     around = (
         symbols[0]

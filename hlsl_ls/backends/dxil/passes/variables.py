@@ -206,6 +206,8 @@ class VariablePart(Pointee):
 
     def _address(self, flattener: Flattener, slot: _Slot) -> Value:
         builder = flattener.builder
+        if not slot.size:
+            raise Unsupported("an element of an array of length 0", flattener.builder.place)
         bank = self.variable.bank(flattener, slot)
         if slot.size == 1:
             return bank

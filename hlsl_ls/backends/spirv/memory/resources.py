@@ -160,6 +160,8 @@ class Resources:
         if found is not None:
             return found
         declaration = origin.declaration
+        if declaration and isinstance(declaration.type, ArrayType) and declaration.type.length == 0:
+            raise self.module.target.refusal("an array of no resources", declaration.place)
         storage, content = self._content_of(type_, declaration)
         variable = self._bind(storage, content, origin, origin.owner)
         symbol = origin.owner if isinstance(origin.owner, Variable) else None

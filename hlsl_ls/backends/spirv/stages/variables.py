@@ -15,7 +15,18 @@ from hlsl_ls.builtins.semantics import Point
 from hlsl_ls.sema.entries.model import Entry, Role, Signature
 from hlsl_ls.sema.expressions.shapes import has_bit_fields, leaf_count
 from hlsl_ls.sema.symbols import Field, Parameter
-from hlsl_ls.sema.types import BOOL, FLOAT, INT, UINT, ArrayType, NumericType, StructType, Type, vector_of
+from hlsl_ls.sema.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    UINT,
+    ArrayType,
+    NumericType,
+    StructType,
+    Type,
+    is_true_matrix,
+    vector_of,
+)
 from hlsl_ls.shader.errors import Unsupported
 from hlsl_ls.shader.structs import slots_of
 from hlsl_ls.shader.types import as_numeric, as_struct, length_of
@@ -131,7 +142,7 @@ class Interface:
             return module.array(
                 module.float, sum(leaf_count(each.type) for each in self._distances(variable, before=False))
             )
-        if built_in in _FIXED_TYPES:
+        if built_in in _FIXED_TYPES and not is_true_matrix(declared):
             scalar, count, length = _FIXED_TYPES[built_in]
             if scalar is UINT and isinstance(declared, NumericType) and declared.scalar is INT:
                 scalar = INT
@@ -183,7 +194,7 @@ def _invalid_use(variable: StageVariable) -> str | None:
     else:
         has_count = declared.count == count or count == 3  # DXC cuts those of three components to size.
         has_size = declared.scalar.size == 4 or (declared.scalar.size == 8 and variable.is_output and scalar is UINT)
-        suits = has_count and has_size and declared.scalar.is_float == scalar.is_float
+        suits = has_count and has_size and declared.scalar.is_float == scalar.is_float and not is_true_matrix(declared)
     wanted = scalar if count == 1 else vector_of(scalar, count)
     return None if suits else f"'{variable.semantic}' of type '{declared.plain}': Vulkan needs a '{wanted}'"
 
